@@ -1,0 +1,1 @@
+//! Settings, discovery and suppression: the one API that the front ends call.
