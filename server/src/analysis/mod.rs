@@ -82,7 +82,8 @@ pub fn is_source_file(path: &Path) -> bool {
 /// The C and C++ files under a folder that git does not ignore, sorted.
 pub fn source_files(folder: &Path) -> Vec<PathBuf> {
     let entries = ignore::WalkBuilder::new(folder).require_git(false).build().flatten();
-    let mut files: Vec<PathBuf> = entries.map(ignore::DirEntry::into_path).filter(|path| is_source_file(path)).collect();
+    let mut files: Vec<PathBuf> =
+        entries.map(ignore::DirEntry::into_path).filter(|path| is_source_file(path)).collect();
     files.sort();
     files
 }

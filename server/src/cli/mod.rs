@@ -1,5 +1,7 @@
 //! The command line.
 
+pub mod run;
+
 use std::process::ExitCode;
 
 pub fn main() -> ExitCode {
