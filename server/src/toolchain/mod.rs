@@ -3,7 +3,9 @@
 pub mod catalogue;
 mod causes;
 pub mod compile_commands;
+pub mod elf;
 mod folders;
+pub mod loader;
 pub mod log;
 
 pub use causes::{Inputs, explain};
