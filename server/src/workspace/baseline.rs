@@ -76,7 +76,12 @@ impl Baseline {
     }
 
     /// Drops the entries for which `was_checked(file, rule)` holds, and records `findings`. Returns how many.
-    pub fn replace(&mut self, own_path: &Path, findings: &[Finding], was_checked: impl Fn(&Path, &str) -> bool) -> usize {
+    pub fn replace(
+        &mut self,
+        own_path: &Path,
+        findings: &[Finding],
+        was_checked: impl Fn(&Path, &str) -> bool,
+    ) -> usize {
         let mut new: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
         for (finding, location) in findings.iter().filter_map(|found| Some((found, found.location.as_ref()?))) {
             new.entry(key(own_path, location.path())).or_default().push(Entry::new(&finding.rule, location));
@@ -149,7 +154,8 @@ fn path_of(finding: &Finding) -> Option<&Path> {
 
 fn key(baseline: &Path, path: &Path) -> String {
     let mut above = baseline.ancestors().skip(1).enumerate();
-    let (levels, rest) = above.find_map(|(up, folder)| Some((up, path.strip_prefix(folder).ok()?))).unwrap_or((0, path));
+    let (levels, rest) =
+        above.find_map(|(up, folder)| Some((up, path.strip_prefix(folder).ok()?))).unwrap_or((0, path));
     let parts: Vec<_> = rest.iter().map(|part| part.to_string_lossy()).collect();
     "../".repeat(levels) + &parts.join("/")
 }

@@ -40,7 +40,9 @@ impl Changes {
         let mut changes = Self::default();
         let mut targets: BTreeMap<&Path, Option<Target<'_>>> = BTreeMap::new();
         for (index, finding) in findings.iter().enumerate() {
-            let Some(fix) = finding.fix.as_ref().filter(|fix| fix.safety <= limit && !fix.edits.is_empty()) else { continue };
+            let Some(fix) = finding.fix.as_ref().filter(|fix| fix.safety <= limit && !fix.edits.is_empty()) else {
+                continue;
+            };
             for file in fix.edits.iter().map(|edit| &edit.location.file) {
                 targets.entry(&file.path).or_insert_with(|| {
                     let target = Target::open(file, may_edit(file));
@@ -51,7 +53,8 @@ impl Changes {
                 changes.fixed.push(index);
             }
         }
-        changes.files = targets.into_values().flatten().map(Target::finish).filter(|file| file.old != file.new).collect();
+        changes.files =
+            targets.into_values().flatten().map(Target::finish).filter(|file| file.old != file.new).collect();
         changes
     }
 }

@@ -192,7 +192,8 @@ impl Workspace {
     /// The build findings to show, from these logs and the build folder. `shown` are the findings that `report`
     /// gave; those that a build finding replaces are taken out.
     pub fn explain(&self, logs: &[Log], shown: &mut Vec<Finding>) -> Reported {
-        let inputs = toolchain::Inputs { logs, root: self.root(), build_dir: self.build_dir(), analyzer: &self.analyzer };
+        let inputs =
+            toolchain::Inputs { logs, root: self.root(), build_dir: self.build_dir(), analyzer: &self.analyzer };
         // A failure is a failure wherever its cause lies, and however old that is.
         let mut reported = self.choose(finding::merge(toolchain::explain(&inputs, shown)), &[]);
         if logs.is_empty() {

@@ -69,8 +69,7 @@ impl Scope {
     }
 
     pub fn shows(&self, file: &SourceFile) -> bool {
-        self.includes(&file.path)
-            && (self.report_generated || self.is_named(&file.path) || !is_generated(&file.text))
+        self.includes(&file.path) && (self.report_generated || self.is_named(&file.path) || !is_generated(&file.text))
     }
 
     pub fn is_named(&self, path: &Path) -> bool {

@@ -65,7 +65,8 @@ impl Choice {
 
 impl Selection {
     pub fn new(settings: &Settings, flags: &Choice, known: Vec<Description>) -> Result<Self> {
-        let known: BTreeMap<String, Description> = known.into_iter().map(|rule| (rule.name.to_string(), rule)).collect();
+        let known: BTreeMap<String, Description> =
+            known.into_iter().map(|rule| (rule.name.to_string(), rule)).collect();
         for selector in flags.select.iter().flatten().chain(&flags.extend_select).chain(&flags.ignore) {
             if let Some(problem) = problem(selector, &known) {
                 bail!(problem);

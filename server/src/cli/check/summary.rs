@@ -41,7 +41,8 @@ pub fn of_run(parts: &[Part], args: &Args, printer: &Printer) -> String {
     if cut_short > 0 {
         let _ = write!(text, "\nA step budget cut short {}; `--statistics` says more.", count(cut_short, "function"));
     }
-    let fixes = |safety| findings.iter().filter(|found| found.fix.as_ref().is_some_and(|fix| fix.safety == safety)).count();
+    let fixes =
+        |safety| findings.iter().filter(|found| found.fix.as_ref().is_some_and(|fix| fix.safety == safety)).count();
     let _ = match (fixes(Safety::Safe), fixes(Safety::Unsafe)) {
         (0, 0) => Ok(()),
         (safe, 0) => write!(text, "\n`--fix` can mend {safe}."),

@@ -69,7 +69,8 @@ pub fn pretty(value: &impl Serialize) -> String {
 
 fn fix<'a>(printer: &Printer, fix: &'a Fix) -> JsonFix<'a> {
     let edits = fix.edits.iter();
-    let edits = edits.map(|edit| JsonEdit { place: place(printer, Some(&edit.location)), replacement: &edit.replacement });
+    let edits =
+        edits.map(|edit| JsonEdit { place: place(printer, Some(&edit.location)), replacement: &edit.replacement });
     JsonFix { title: &fix.title, safe: fix.safety == Safety::Safe, edits: edits.collect() }
 }
 

@@ -49,9 +49,7 @@ fn result(printer: &Printer, finding: &Finding, fingerprint: &str) -> Value {
     let mut text = finding.message.clone();
     text.extend(unplaced.map(|note| format!("\nnote: {}", note.message)));
     text.extend(finding.help.as_ref().map(|help| format!("\nhelp: {help}")));
-    let place = |location: &Location| {
-        json!({ "physicalLocation": { "artifactLocation": artifact(printer, location.path()), "region": region(location) } })
-    };
+    let place = |location: &Location| json!({ "physicalLocation": { "artifactLocation": artifact(printer, location.path()), "region": region(location) } });
     let step = |location: &Location, text: &str| {
         let mut step = place(location);
         step["message"] = message(text);
@@ -123,5 +121,7 @@ fn file_uri(path: &str) -> String {
 
 fn percent_encode(path: &str) -> String {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte);
-    path.bytes().map(|byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }).collect()
+    path.bytes()
+        .map(|byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") })
+        .collect()
 }

@@ -25,7 +25,8 @@ pub fn style(severity: Severity) -> Style {
 
 pub fn concise(printer: &Printer, finding: &Finding) -> String {
     let place = finding.location.as_ref().map_or_else(|| "sycl-analyzer".into(), |location| printer.place(location));
-    let (bold, colour) = if printer.colour { (Style::new().bold(), style(finding.severity)) } else { Default::default() };
+    let (bold, colour) =
+        if printer.colour { (Style::new().bold(), style(finding.severity)) } else { Default::default() };
     let (severity, message) = (finding.severity.name(), printable(&finding.message));
     format!("{bold}{place}:{bold:#} {colour}{severity}:{colour:#} {message} [{}]\n", finding.rule)
 }
@@ -38,9 +39,11 @@ pub fn full(printer: &Printer, finding: &Finding) -> String {
     };
     let is_near = |note: &Related| {
         note.location.as_ref().zip(finding.location.as_ref()).is_some_and(|(note, main)| {
-            std::sync::Arc::ptr_eq(&note.file, &main.file) && note.start().line.abs_diff(main.start().line) <= NEAR_LINES
+            std::sync::Arc::ptr_eq(&note.file, &main.file)
+                && note.start().line.abs_diff(main.start().line) <= NEAR_LINES
                 && note.range.start.abs_diff(main.range.start) < MAX_SNIPPET_BYTES / 4
-                && is_drawable(note) && is_drawable(main)
+                && is_drawable(note)
+                && is_drawable(main)
         })
     };
     // Notes tell a story in order, so they are drawn together only if all of those with a place can be.
@@ -97,11 +100,13 @@ fn excerpt<'a>(printer: &Printer, main: &'a Location, notes: &'a [Related]) -> E
     // A range of several lines, such as a whole kernel, is underlined on its first.
     let span = |location: &Location| {
         let line = line_of(location);
-        let offset = |offset: u32| shown.text().floor_char_boundary((offset.min(line.end) - shown.range.start) as usize);
+        let offset =
+            |offset: u32| shown.text().floor_char_boundary((offset.min(line.end) - shown.range.start) as usize);
         offset(location.range.start)..offset(location.range.end)
     };
     let labels = notes.clone().map(|(at, message)| AnnotationKind::Context.span(span(at)).label(printable(message)));
-    let annotations: Vec<Annotation<'a>> = [AnnotationKind::Primary.span(span(main))].into_iter().chain(labels).collect();
+    let annotations: Vec<Annotation<'a>> =
+        [AnnotationKind::Primary.span(span(main))].into_iter().chain(labels).collect();
     let snippet = Snippet::source(drawable_text(shown.text())).line_start(first.start().line as usize);
     snippet.path(path).annotations(annotations).into()
 }

@@ -67,7 +67,8 @@ impl CompiledRule {
             if let Some(predicate) = query.general_predicates(pattern).first() {
                 let name = format!("#{}", predicate.operator);
                 let offset = start + source.text[start..].find(&name).unwrap_or(0);
-                let message = format!("unknown predicate `{name}`; use `#eq?`, `#match?`, `#any-of?` or their `not-` forms");
+                let message =
+                    format!("unknown predicate `{name}`; use `#eq?`, `#match?`, `#any-of?` or their `not-` forms");
                 return Err(error_at(source, offset, &message));
             }
             let quantifier = finding_capture.map(|index| query.capture_quantifiers(pattern)[index as usize]);
@@ -96,7 +97,8 @@ impl CompiledRule {
             for node in found.nodes_for_capture_index(self.finding_capture) {
                 let range = node.start_byte() as u32..node.end_byte() as u32;
                 let body = device.get(device.partition_point(|body| body.end <= range.start));
-                let place = if body.is_some_and(|body| body.start <= range.start) { Place::Device } else { Place::Host };
+                let place =
+                    if body.is_some_and(|body| body.start <= range.start) { Place::Device } else { Place::Host };
                 if self.rule.place == Place::Any || self.rule.place == place {
                     findings.push(self.finding(Location::new(file, range), found));
                 }

@@ -76,7 +76,8 @@ fn query_files(path: &Path) -> Result<Vec<PathBuf>> {
         return Ok(vec![path.into()]);
     }
     let mut files = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    files.retain(|file| is_query(file) && !file.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.')));
+    files
+        .retain(|file| is_query(file) && !file.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.')));
     files.sort();
     Ok(files)
 }
@@ -101,10 +102,15 @@ impl CustomRule {
                 break;
             }
             let comment = line.text().trim_start_matches(';').trim();
-            rule.read_line(comment).map_err(|error| error_at(&source, line.range.start as usize, &error.to_string()))?;
+            rule.read_line(comment)
+                .map_err(|error| error_at(&source, line.range.start as usize, &error.to_string()))?;
         }
         if rule.message.is_empty() {
-            return Err(error_at(&source, 0, "the rule has no message; start the file with `; message: what is wrong`"));
+            return Err(error_at(
+                &source,
+                0,
+                "the rule has no message; start the file with `; message: what is wrong`",
+            ));
         }
         rule.description = rule.description.trim().into();
         Ok(rule)
