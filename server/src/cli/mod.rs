@@ -3,6 +3,7 @@
 mod check;
 pub mod output;
 mod rule;
+mod run;
 
 use std::process::ExitCode;
 
@@ -26,8 +27,12 @@ struct Cli {
 enum Command {
     /// Check sources and the build folder, and explain build logs
     Check(Box<check::Args>),
+    /// Run a build or a program, pass its output on, then explain it
+    Run(run::Args),
+    // Hook: `Doctor(doctor::Args)` goes here.
     /// List the rules, or show one rule's page
     Rule(rule::Args),
+    // Hook: `Server { #[arg(long)] stdio: bool }` goes here.
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -37,6 +42,7 @@ pub fn main() -> ExitCode {
     output::set_colour(cli.color);
     let status = match cli.command {
         Command::Check(args) => check::run(&args),
+        Command::Run(args) => run::run(args),
         Command::Rule(args) => rule::run(&args),
         Command::Completions { shell } => completions(shell),
     };
