@@ -1,4 +1,5 @@
 //! All integration tests, in one binary so that it is linked once.
 
+mod cases;
 mod command_line;
 mod support;
