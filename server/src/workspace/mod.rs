@@ -219,7 +219,7 @@ impl Workspace {
     /// Projects with their own settings may lie below this one, and share its baseline.
     fn is_own_file(&self, path: &Path) -> bool {
         let mut below_root = path.ancestors().skip(1).take_while(|&folder| folder != self.root());
-        below_root.all(|folder| !folder.join(SETTINGS_FILE).is_file())
+        path.starts_with(self.root()) && self.reports_on(path) && below_root.all(|at| !at.join(SETTINGS_FILE).is_file())
     }
 
     /// Applies the selection, the `NOLINT` comments and the severities. Unused comments in `audited` are added.

@@ -35,7 +35,7 @@ fn take_over(new: &fs::File, old: &fs::Metadata) -> io::Result<()> {
     {
         use std::os::unix::fs::{MetadataExt, fchown};
         if old.nlink() > 1 {
-            return Err(io::Error::other("it has several hard links, which replacing it would part"));
+            return Err(io::Error::other("it has several hard links, which an atomic write would part"));
         }
         // Only root may give a file away; others can still keep its group.
         let _ = fchown(new, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(new, None, Some(old.gid())));

@@ -1,6 +1,16 @@
 //! `check` and `rule` as a team uses them.
 
+mod baseline;
 mod basics;
+#[cfg(unix)]
+mod compare_findings;
+mod custom_rules;
+mod fixes;
+mod formats;
+mod generated;
+mod nolint;
+mod scope;
+mod settings;
 
 use crate::support::Project;
 

@@ -118,5 +118,5 @@ fn drawable_text(text: &str) -> String {
         '\u{80}'..='\u{9f}' => '¿',
         other => other,
     };
-    text.char_indices().map(mend).collect()
+    text.char_indices().map(mend).chain(['\n']).collect()
 }
