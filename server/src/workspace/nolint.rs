@@ -77,7 +77,10 @@ impl Comments {
             if directive.own_names().next().is_some() {
                 let word = Location::new(file, directive.word.clone());
                 let other = if word.text() == "NOLINTBEGIN" { "NOLINTEND" } else { "NOLINTBEGIN" };
-                let message = format!("`{}` has no `{other}` with the same names, so it silences nothing", word.text());
+                let message = format!(
+                    "`{}` is not paired with a `{other}` of the same names, so it silences nothing",
+                    word.text()
+                );
                 findings.push(report(&directive.word, message));
             }
         }
@@ -111,7 +114,7 @@ impl Comments {
 impl FileComments {
     fn parse(file: &SourceFile) -> Self {
         let mut comments = Self::default();
-        let mut open: FxHashMap<Option<String>, Vec<usize>> = FxHashMap::default();
+        let mut open: Vec<(Option<String>, usize)> = Vec::new();
         let mut next = 0;
         for start in memchr::memmem::find_iter(file.text.as_bytes(), "NOLINT") {
             if start < next {
@@ -127,9 +130,9 @@ impl FileComments {
             let key = names.as_ref().map(|names| names.iter().map(|name| name.pattern.clone() + ",").collect());
             let index = comments.directives.len();
             match kind {
-                "BEGIN" => open.entry(key).or_default().push(index),
-                "END" => match open.get_mut(&key).and_then(Vec::pop) {
-                    Some(begin) => comments.close(key, begin, word.start),
+                "BEGIN" => open.push((key, index)),
+                "END" => match open.pop_if(|(innermost, _)| *innermost == key) {
+                    Some((_, begin)) => comments.close(key, begin, word.start),
                     None => comments.unpaired.push(index),
                 },
                 _ => {
@@ -139,7 +142,7 @@ impl FileComments {
             }
             comments.directives.push(Directive { word, names });
         }
-        comments.unpaired.extend(open.into_values().flatten());
+        comments.unpaired.extend(open.into_iter().map(|(_, index)| index));
         comments
     }
 

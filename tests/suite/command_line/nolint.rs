@@ -32,8 +32,13 @@ bad();
 // NOLINTEND(sycl-no-bad)
 // NOLINTBEGIN(misc-other)
 bad();
-// NOLINTEND(sycl-no-bad)
+// NOLINTEND(misc-other)
+// NOLINTEND( sycl-no-bad )
 bad(); // shown
+// NOLINTBEGIN(sycl-no-bad)
+// NOLINTBEGIN(misc-other)
+bad(); // shown
+// NOLINTEND(sycl-no-bad)
 // NOLINTEND(misc-other)
 // NOLINTBEGIN(sycl-*)
 bad(); // shown
@@ -67,7 +72,7 @@ fn only_our_own_unused_names_are_reported() {
     let expected = "\
 a.cpp:3:39: warning: `sycl-no-bad` silences no finding here [unused-suppression]
 a.cpp:6:27: warning: `sycl-no-badd` names no rule [unused-suppression]
-a.cpp:7:12: warning: `NOLINTBEGIN` has no `NOLINTEND` with the same names, so it silences nothing [unused-suppression]
+a.cpp:7:12: warning: `NOLINTBEGIN` is not paired with a `NOLINTEND` of the same names, so it silences nothing [unused-suppression]
 ";
     assert_eq!(run.stdout, expected);
 }
