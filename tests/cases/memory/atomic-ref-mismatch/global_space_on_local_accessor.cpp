@@ -1,6 +1,7 @@
 // A helper that assumes global memory is given a slot of local memory.
 // SYCL 2020, "Atomic references".
-// oracle: runs-silently
+// The link fails in llvm-spirv, on a cast between address spaces.
+// oracle: link-error
 #include <sycl/sycl.hpp>
 
 using global_atomic = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device,

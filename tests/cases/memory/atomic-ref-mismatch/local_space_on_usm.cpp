@@ -1,6 +1,7 @@
 // An alias made for local memory is used on USM.
 // SYCL 2020, "Atomic references".
-// oracle: runs-silently
+// The link fails in llvm-spirv, on a cast between address spaces, unless optimisation is off.
+// oracle: link-error
 #include <sycl/sycl.hpp>
 
 template <class T>
