@@ -2,4 +2,5 @@
 
 mod cases;
 mod command_line;
+mod doctor;
 mod support;

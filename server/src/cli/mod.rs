@@ -1,6 +1,7 @@
 //! The command line. Each subcommand has a module with its `Args` and a `run` function.
 
 mod check;
+mod doctor;
 pub mod output;
 mod rule;
 mod run;
@@ -29,7 +30,8 @@ enum Command {
     Check(Box<check::Args>),
     /// Run a build or a program, pass its output on, then explain it
     Run(run::Args),
-    // Hook: `Doctor(doctor::Args)` goes here.
+    /// Say why a SYCL program will not load, crashes at start-up or sees no device
+    Doctor(doctor::Args),
     /// List the rules, or show one rule's page
     Rule(rule::Args),
     // Hook: `Server { #[arg(long)] stdio: bool }` goes here.
@@ -43,6 +45,7 @@ pub fn main() -> ExitCode {
     let status = match cli.command {
         Command::Check(args) => check::run(&args),
         Command::Run(args) => run::run(args),
+        Command::Doctor(args) => doctor::run(&args),
         Command::Rule(args) => rule::run(&args),
         Command::Completions { shell } => completions(shell),
     };

@@ -3,6 +3,7 @@
 pub mod catalogue;
 mod causes;
 pub mod compile_commands;
+pub mod doctor;
 pub mod elf;
 mod folders;
 pub mod loader;

@@ -123,6 +123,11 @@ impl Elf {
         self.symbols().is_some_and(|symbols| symbols.definitions(name).next().is_some())
     }
 
+    /// Whether the loader accepts it for a symbol version. A library with no version table binds by name.
+    pub fn has_version(&self, name: &str) -> bool {
+        self.defined_versions.is_empty() || self.defined_versions.iter().any(|defined| defined == name)
+    }
+
     pub fn defined(&self) -> impl Iterator<Item = Symbol<'_>> {
         self.symbols().into_iter().flat_map(Symbols::iter).filter(|symbol| symbol.is_defined)
     }
@@ -151,19 +156,22 @@ impl Elf {
 }
 
 impl Architecture {
-    /// As in Debian's multiarch directories, for the architectures that SYCL runs on.
+    /// Those that SYCL runs on, named as in Debian's multiarch directories.
+    pub const KNOWN: [(Self, &str); 6] = [
+        (Self::little_endian(object::elf::EM_X86_64, true), "x86_64"),
+        (Self::little_endian(object::elf::EM_AARCH64, true), "aarch64"),
+        (Self::little_endian(object::elf::EM_PPC64, true), "powerpc64le"),
+        (Self::little_endian(object::elf::EM_RISCV, true), "riscv64"),
+        (Self::little_endian(object::elf::EM_386, false), "i386"),
+        (Self::little_endian(object::elf::EM_ARM, false), "arm"),
+    ];
+
+    const fn little_endian(machine: object::elf::Machine, is_64_bit: bool) -> Self {
+        Self { machine, is_64_bit, is_big_endian: false }
+    }
+
     pub fn name(self) -> Option<&'static str> {
-        use object::elf::{EM_386, EM_AARCH64, EM_ARM, EM_PPC64, EM_RISCV, EM_S390, EM_X86_64};
-        Some(match (self.machine, self.is_64_bit) {
-            (EM_X86_64, true) => "x86_64",
-            (EM_386, false) => "i386",
-            (EM_AARCH64, true) => "aarch64",
-            (EM_ARM, false) => "arm",
-            (EM_PPC64, true) if !self.is_big_endian => "powerpc64le",
-            (EM_RISCV, true) => "riscv64",
-            (EM_S390, true) => "s390x",
-            _ => return None,
-        })
+        Self::KNOWN.into_iter().find(|(known, _)| *known == self).map(|(_, name)| name)
     }
 }
 

@@ -58,9 +58,14 @@ impl<'a> Process<'a> {
         if failures.is_empty() {
             return library.ok_or(failures);
         }
-        self.libraries.truncate(before);
-        self.names.retain(|_, index| *index < before);
+        self.unload_from(before);
         Err(failures)
+    }
+
+    /// Forgets the libraries from this place in the order of loading on. The root stays.
+    pub fn unload_from(&mut self, first: usize) {
+        self.libraries.truncate(first.max(1));
+        self.names.retain(|_, index| *index < first.max(1));
     }
 
     /// Like `open`, but keeps what could be loaded, to be examined.
@@ -120,11 +125,17 @@ impl<'a> Process<'a> {
             }
             next += 1;
         }
-        for requester in &self.libraries[first..] {
+        failures.extend(self.missing_versions(first));
+        failures
+    }
+
+    /// The symbol versions that the libraries from `first` on need in vain.
+    pub fn missing_versions(&self, first: usize) -> Vec<Failure> {
+        let mut failures = Vec::new();
+        for requester in self.libraries.iter().skip(first) {
             for need in requester.elf.needed_versions.iter().filter(|need| !need.is_weak) {
                 let Some(library) = self.library(&need.library) else { continue };
-                let defined = &library.elf.defined_versions;
-                if !defined.is_empty() && !defined.contains(&need.name) {
+                if !library.elf.has_version(&need.name) {
                     let problem = Problem::MissingVersion { library: library.clone(), version: need.name.clone() };
                     failures.push(Failure { requester: requester.clone(), name: need.library.clone(), problem });
                 }

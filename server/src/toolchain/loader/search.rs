@@ -21,7 +21,7 @@ impl Process<'_> {
 
     /// The directories that are searched for the requester, with those that the system's list is made from.
     pub fn search_path(&self, requester: &Library) -> Vec<(PathBuf, Reason)> {
-        let configured = system::configured_directories(self.sysroot).into_iter().map(|path| (path, Reason::Cache));
+        let configured = self.sysroot.configured_directories().iter().map(|path| (path.clone(), Reason::Cache));
         let defaults = system::default_directories(self.architecture()).into_iter();
         let defaults = defaults.map(|path| (path, Reason::SystemDirectory));
         self.own_directories(requester).into_iter().chain(configured).chain(defaults).collect()
@@ -103,7 +103,7 @@ impl Process<'_> {
             };
             expanded += &match token {
                 "ORIGIN" => format!("{}{rest}", self.origin(owner).display()),
-                "LIB" => system::library_directory(self.sysroot, self.architecture()) + rest,
+                "LIB" => system::library_directory(self.sysroot, self.architecture()).unwrap_or("lib".into()) + rest,
                 "PLATFORM" => format!("{}{rest}", self.architecture().name().unwrap_or_default()),
                 _ => format!("${part}"),
             };

@@ -5,9 +5,9 @@ use std::{fs, io};
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::system::SystemList;
+use super::system::{self, SystemList};
 use crate::source::{normalize, read_bytes};
-use crate::toolchain::elf::Elf;
+use crate::toolchain::elf::{Architecture, Elf};
 
 /// The kernel's own limit.
 const MAX_LINKS: usize = 40;
@@ -21,6 +21,7 @@ pub struct Sysroot {
     real_paths: DashMap<PathBuf, Option<PathBuf>, FxBuildHasher>,
     binaries: DashMap<PathBuf, Arc<Elf>, FxBuildHasher>,
     system_list: OnceLock<SystemList>,
+    configured_directories: OnceLock<Vec<PathBuf>>,
 }
 
 impl Sysroot {
@@ -140,6 +141,22 @@ impl Sysroot {
         }
         let elf = Arc::new(Elf::read(&path)?);
         Ok(self.binaries.entry(path).or_insert(elf).clone())
+    }
+
+    /// The architectures that it has a C library for.
+    pub fn architectures(&self) -> Vec<Architecture> {
+        let has_libc = |architecture: &Architecture| system::library_directory(self, *architecture).is_some();
+        Architecture::KNOWN.iter().map(|(architecture, _)| *architecture).filter(has_libc).collect()
+    }
+
+    /// The directories that a program of its main architecture searches without a run path or a variable.
+    pub fn system_directories(&self) -> Vec<PathBuf> {
+        let defaults = self.architectures().into_iter().take(1).flat_map(system::default_directories);
+        self.configured_directories().iter().cloned().chain(defaults).collect()
+    }
+
+    pub(super) fn configured_directories(&self) -> &[PathBuf] {
+        self.configured_directories.get_or_init(|| system::configured_directories(self))
     }
 
     pub(super) fn system_list(&self) -> &SystemList {

@@ -19,7 +19,7 @@ impl SystemList {
     pub(super) fn read(sysroot: &Sysroot) -> Self {
         match sysroot.bytes("/etc/ld.so.cache").and_then(|bytes| parse_cache(&bytes)) {
             Some(cache) => Self::Cache(cache),
-            None => Self::Configured(configured_directories(sysroot)),
+            None => Self::Configured(sysroot.configured_directories().into()),
         }
     }
 }
@@ -93,12 +93,12 @@ fn glob(sysroot: &Sysroot, beside: &Path, pattern: &str) -> Vec<PathBuf> {
 }
 
 /// What `$LIB` stands for: the directory below `/usr` that holds the C library.
-pub(super) fn library_directory(sysroot: &Sysroot, architecture: Architecture) -> String {
+pub(super) fn library_directory(sysroot: &Sysroot, architecture: Architecture) -> Option<String> {
     let holds_libc = |lib: &String| {
         let roots = ["/usr", "/"].into_iter().map(|root| Path::new(root).join(lib).join("libc.so.6"));
         roots.filter_map(|path| sysroot.elf(path).ok()).any(|libc| libc.architecture == architecture)
     };
-    library_directories(architecture).find(holds_libc).unwrap_or_else(|| "lib".into())
+    library_directories(architecture).find(holds_libc)
 }
 
 /// Distributions build different ones into the loader, and no library of the wrong kind lies in the others.
