@@ -99,7 +99,7 @@ impl Diagnosis<'_> {
 
     /// Pastes the first command of each cure into the shell, after which nothing may be wrong.
     #[track_caller]
-    fn is_cured(self) {
+    fn is_cured(&self) {
         let commands = self.findings.iter().map(|finding| finding["help"].as_str().unwrap().split('`').nth(1).unwrap());
         let shell = commands.fold(self.shell.clone(), |shell, command| format!("{shell}\n{command}"));
         self.machine.is_healthy(&shell, self.targets);

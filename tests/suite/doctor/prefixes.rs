@@ -25,6 +25,13 @@ fn what_a_package_or_its_host_supplies_is_not_missing() {
            elf /gone/libgone.so soname=libgone.so; elf $site/unrelated/_x.so soname=_x.so needs=libgone.so"#,
     );
     machine.is_healthy("", VENV);
+    machine.change(
+        r#"site=/home/dev/venv/lib/python3.11/site-packages; newer=_ZN3tbb6detail2r15newerEv
+           elf $SYSTEM/libtbb.so.12 soname=libtbb.so.12; elf /home/dev/venv/lib/libtbb.so.12 soname=libtbb.so.12 defines=$newer
+           elf $site/arrays/libinner.so soname=libinner.so needs='libsycl.so.8 libtbb.so.12' uses=$newer
+           elf $site/arrays/_outer.so soname=_outer.so needs=libinner.so 'rpath=$ORIGIN:$ORIGIN/../../..'"#,
+    );
+    machine.is_healthy("", VENV);
     let alone = "/home/dev/venv/lib/python3.11/site-packages/maths/lib/libmaths.so.2";
     machine.examine("", alone).finds("error runtime-library-not-found", &["/home/dev/venv/lib"]).is_cured();
     machine.change(

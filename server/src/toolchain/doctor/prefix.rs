@@ -35,7 +35,7 @@ impl Prefix {
         self.files.get(name).map_or(&[], Vec::as_slice)
     }
 
-    /// The libraries that need a SYCL runtime, themselves or through others in the prefix.
+    /// The outermost libraries that need a SYCL runtime, themselves or through others in the prefix.
     pub fn users(&self, sysroot: &Sysroot) -> Vec<PathBuf> {
         let files =
             self.files.par_iter().filter(|(name, _)| !is_part_of_runtime(name)).flat_map_iter(|(_, files)| files);
@@ -50,10 +50,18 @@ impl Prefix {
         let mut pending: Vec<&str> = needed_by.keys().copied().filter(|name| is_runtime(name)).collect();
         let mut users = std::collections::BTreeSet::new();
         while let Some(name) = pending.pop() {
-            for index in needed_by.remove(name).unwrap_or_default() {
-                users.insert(index);
+            for &index in needed_by.get(name).into_iter().flatten().filter(|&&index| users.insert(index)) {
                 pending.push(name_of(libraries[index].0));
             }
+        }
+        // One that another needs is loaded by that other, with its run path, and may well fail alone.
+        let is_inner = |index: &usize| {
+            let (file, elf) = &libraries[*index];
+            let name = elf.soname.as_deref().unwrap_or(name_of(file));
+            needed_by.contains_key(name) && self.files_named(name).len() == 1
+        };
+        if !users.iter().all(is_inner) {
+            users.retain(|index| !is_inner(index));
         }
         // Wheels hold a copy under each name that would be a link.
         let mut seen = FxHashSet::default();
