@@ -35,8 +35,8 @@ struct Target<'a> {
 }
 
 impl Changes {
-    /// Takes each fix that is safe enough, and that touches no earlier one. `may_edit` guards the files.
-    pub fn plan(findings: &[Finding], limit: Safety, may_edit: impl Fn(&SourceFile) -> bool) -> Self {
+    /// Takes each fix that is safe enough, and that touches no earlier one. `permit` may refuse a file.
+    pub fn plan(findings: &[Finding], limit: Safety, permit: impl Fn(&SourceFile) -> Result<()>) -> Self {
         let mut changes = Self::default();
         let mut targets: BTreeMap<&Path, Option<Target<'_>>> = BTreeMap::new();
         for (index, finding) in findings.iter().enumerate() {
@@ -45,7 +45,7 @@ impl Changes {
             };
             for file in fix.edits.iter().map(|edit| &edit.location.file) {
                 targets.entry(&file.path).or_insert_with(|| {
-                    let target = Target::open(file, may_edit(file));
+                    let target = permit(file).and_then(|()| Target::open(file));
                     target.map_err(|error| changes.refused.push((file.path.clone(), error))).ok()
                 });
             }
@@ -88,8 +88,7 @@ fn add<'a>(fix: &'a Fix, targets: &mut BTreeMap<&Path, Option<Target<'a>>>) -> b
 }
 
 impl<'a> Target<'a> {
-    fn open(source: &'a Arc<SourceFile>, may_edit: bool) -> Result<Self> {
-        ensure!(may_edit, "it is excluded, vendored, generated or outside the project");
+    fn open(source: &'a Arc<SourceFile>) -> Result<Self> {
         let bytes = read_bytes(&source.path).context("it cannot be read")?;
         let (text, encoding, is_malformed) = UTF_8.decode(&bytes);
         ensure!(text == source.text, "it changed while it was being checked");

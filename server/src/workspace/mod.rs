@@ -2,6 +2,7 @@
 
 mod baseline;
 mod changes;
+mod commands;
 mod custom;
 mod description;
 mod discovery;
@@ -25,7 +26,7 @@ pub use discovery::{Project, find_root, projects};
 pub use nolint::suppression;
 pub use selection::{Choice, suggestion};
 pub use settings::SETTINGS_FILE;
-pub use write::replace_file;
+pub use write::{ensure_replaceable, replace_file};
 
 use self::baseline::Baseline;
 use self::custom::CompiledRule;
@@ -36,7 +37,7 @@ use crate::analysis::{self, Analyzer, Options, Report};
 use crate::finding::{self, Finding, RuleInfo};
 use crate::source::{SourceFile, normalize};
 use crate::sycl::insight::Insight;
-use crate::toolchain::{self, Log, compile_commands};
+use crate::toolchain::{self, Log};
 
 /// Every built-in rule.
 pub fn rules() -> impl Iterator<Item = &'static RuleInfo> {
@@ -94,7 +95,7 @@ impl Workspace {
         let build_dir = configured.or_else(|| toolchain::find_build_dir(root));
         let opt_in = rules().filter(|rule| !rule.on_by_default && selection.is_enabled_somewhere(rule.name));
         let options = Options {
-            commands: build_dir.as_deref().map(compile_commands::load).transpose()?.unwrap_or_default(),
+            commands: build_dir.as_deref().map(|folder| commands::load(folder, root)).transpose()?.unwrap_or_default(),
             opt_in_rules: opt_in.map(|rule| rule.name.into()).collect(),
             insight: flags.insight || queries.iter().any(CompiledRule::needs_insight),
             ..settings.options()

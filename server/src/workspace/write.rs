@@ -8,6 +8,7 @@ use std::path::Path;
 /// With `expected`, refuses unless the file still holds those bytes.
 pub fn replace_file(path: &Path, bytes: &[u8], expected: Option<&[u8]>) -> io::Result<()> {
     let target = if path.exists() { dunce::canonicalize(path)? } else { path.into() };
+    ensure_replaceable(&target)?;
     let mut builder = tempfile::Builder::new();
     // A new file gets the usual permissions, which the umask narrows.
     #[cfg(unix)]
@@ -27,16 +28,23 @@ pub fn replace_file(path: &Path, bytes: &[u8], expected: Option<&[u8]>) -> io::R
     Ok(())
 }
 
-fn take_over(new: &fs::File, old: &fs::Metadata) -> io::Result<()> {
+/// Says why `replace_file` would refuse a file that has not changed.
+pub fn ensure_replaceable(path: &Path) -> io::Result<()> {
+    let Ok(old) = fs::metadata(path) else { return Ok(()) };
     if old.permissions().readonly() {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
     #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::nlink(&old) > 1 {
+        return Err(io::Error::other("it has several hard links, which an atomic write would part"));
+    }
+    Ok(())
+}
+
+fn take_over(new: &fs::File, old: &fs::Metadata) -> io::Result<()> {
+    #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
-        if old.nlink() > 1 {
-            return Err(io::Error::other("it has several hard links, which an atomic write would part"));
-        }
         // Only root may give a file away; others can still keep its group.
         let _ = fchown(new, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(new, None, Some(old.gid())));
     }

@@ -41,7 +41,9 @@ fn a_broken_compile_database_is_an_error() {
 #[test]
 fn files_that_are_not_source_pass() {
     let project = project("", &[("notes.md", BAD)]);
-    assert_eq!(project.run(&["check", "notes.md"]).status, 0);
+    let run = project.run(&["check", "notes.md"]);
+    assert_eq!(run.status, 0);
+    assert!(run.stderr.contains("1 file whose name is not that of C or C++ source"), "{run:#?}");
 }
 
 #[test]

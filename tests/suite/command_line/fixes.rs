@@ -30,7 +30,7 @@ fn every_byte_outside_an_edit_is_kept() {
     for encode in encodings {
         project.write("a.cpp", encode("// Größe\r\none(); // ä\ntwo(); // é"));
         let finding = fix(&project, Safety::Safe, &[("one", "1;\nuno"), ("two", "2")]);
-        let changes = Changes::plan(&[finding], Safety::Safe, |_| true);
+        let changes = Changes::plan(&[finding], Safety::Safe, |_| Ok(()));
         assert_eq!(changes.files[0].new, encode("// Größe\r\n1;\r\nuno(); // ä\n2(); // é"));
     }
 }
@@ -45,7 +45,7 @@ fn fixes_apply_whole_and_never_overlap() {
         fix(&project, Safety::Unsafe, &[("two", "2")]),
     ];
     let result = |limit| {
-        let changes = Changes::plan(&findings, limit, |_| true);
+        let changes = Changes::plan(&findings, limit, |_| Ok(()));
         (String::from_utf8(changes.files[0].new.clone()).unwrap(), changes.fixed)
     };
     assert_eq!(result(Safety::Safe), ("include; 1 two 3 four".into(), vec![0, 2]));
@@ -57,7 +57,7 @@ fn a_file_that_changed_meanwhile_is_refused() {
     let project = Project::new(&[("a.cpp", "one")]);
     let finding = fix(&project, Safety::Safe, &[("one", "1")]);
     project.write("a.cpp", "one, edited");
-    let changes = Changes::plan(&[finding], Safety::Safe, |_| true);
+    let changes = Changes::plan(&[finding], Safety::Safe, |_| Ok(()));
     assert!(changes.files.is_empty() && changes.refused[0].1.to_string().contains("changed"));
     assert!(replace_file(&project.root.join("a.cpp"), b"1", Some(b"one")).is_err());
     assert_eq!(project.read("a.cpp"), "one, edited");

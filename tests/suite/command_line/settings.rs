@@ -139,3 +139,20 @@ fn the_server_is_told_which_files_are_configuration() {
     );
     assert!(!["a.cpp", "other/new.scm", "lint/README.md"].into_iter().any(is_configuration));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_build_that_was_configured_through_a_link_still_applies() {
+    let project = Project::new(&[("real/src/a.cpp", "")]);
+    let [real, link] = ["real", "link"].map(|name| project.root.join(name));
+    std::os::unix::fs::symlink(&real, &link).unwrap();
+    let arguments = |root: &std::path::Path| {
+        ["icpx".into(), format!("-I{}/inc", root.display()), format!("-I{}ed", link.display())]
+    };
+    let entry =
+        serde_json::json!([{"directory": link.join("build"), "file": "../src/a.cpp", "arguments": arguments(&link)}]);
+    project.write("real/build/compile_commands.json", entry.to_string());
+    let workspace = Workspace::load(&real, &Flags::default()).unwrap();
+    let flags = &workspace.analyzer().options().commands[&real.join("src/a.cpp")];
+    assert_eq!((&flags.directory, flags.arguments.as_slice()), (&real.join("build"), &arguments(&real)[..]));
+}

@@ -8,6 +8,7 @@ use crate::cli::output::Format;
 use crate::workspace::{Choice, Flags, absolute};
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("fixing").args(["fix", "diff"]).multiple(true))]
 pub struct Args {
     /// Files and folders to report on; `-` is standard input [default: .]
     #[arg(value_name = "PATH")]
@@ -61,7 +62,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "format", help_heading = "Fixes")]
     pub diff: bool,
     /// With --fix or --diff, also use fixes that need a person's review
-    #[arg(long, help_heading = "Fixes")]
+    #[arg(long, requires = "fixing", help_heading = "Fixes")]
     pub unsafe_fixes: bool,
 
     /// How to print the findings

@@ -5,14 +5,14 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use similar::TextDiff;
 
 use super::{Args, Part};
 use crate::cli::output::{self, Printer, count, printable, printable_lines};
 use crate::finding::{Finding, Safety};
 use crate::toolchain::Log;
-use crate::workspace::{Change, Changes, replace_file};
+use crate::workspace::{Change, Changes, ensure_replaceable, replace_file};
 
 /// Fixes that touch one another wait for the next pass.
 const MAX_PASSES: usize = 10;
@@ -20,10 +20,11 @@ const MAX_PASSES: usize = 10;
 /// Fixes and checks again until nothing changes. Returns whether every file could be written.
 pub fn apply(parts: &mut [Part], logs: &[Log], args: &Args, printer: &Printer) -> bool {
     let (mut fixed, mut changed, mut refused) = (0, BTreeSet::new(), BTreeSet::<PathBuf>::new());
-    // A log or a build folder still shows a fault after its fix, which must not be applied twice.
+    // A fix is not applied twice, even if its finding stays, as one from a log does.
     let mut applied = BTreeSet::new();
-    let identity = |finding: &Finding| (finding.rule.clone(), finding.message.clone());
-    let is_from_build = |finding: &Finding| crate::toolchain::rules().any(|rule| rule.name == finding.rule);
+    let identity = |finding: &Finding| {
+        (finding.rule.clone(), finding.location.as_ref().map(|at| at.path().to_owned()), finding.message.clone())
+    };
     for _ in 0..MAX_PASSES {
         let findings: Vec<Finding> = super::findings(parts)
             .iter()
@@ -47,7 +48,7 @@ pub fn apply(parts: &mut [Part], logs: &[Log], args: &Args, printer: &Printer) -
         for finding in changes.fixed.iter().map(|&index| &findings[index]) {
             if finding.fix.iter().flat_map(|fix| &fix.edits).all(|edit| written.contains(edit.location.path())) {
                 fixed += 1;
-                applied.extend(is_from_build(finding).then(|| identity(finding)));
+                applied.insert(identity(finding));
             }
         }
         for (part, path) in parts.iter().flat_map(|part| written.iter().map(move |path| (part, path))) {
@@ -56,9 +57,13 @@ pub fn apply(parts: &mut [Part], logs: &[Log], args: &Args, printer: &Printer) -
         changed.extend(written);
         super::check(parts, logs, args);
     }
-    parts.iter_mut().for_each(|part| part.reported.findings.retain(|found| !applied.contains(&identity(found))));
+    let is_from_build = |name: &str| crate::toolchain::rules().any(|rule| rule.name == name);
+    for part in parts {
+        part.reported.findings.retain(|found| !is_from_build(&found.rule) || !applied.contains(&identity(found)));
+    }
     if !args.quiet {
-        let rebuild = if applied.is_empty() { "" } else { " Build again to confirm." };
+        let rebuild =
+            if applied.iter().any(|(rule, ..)| is_from_build(rule)) { " Build again to confirm." } else { "" };
         output::tell(&format!("Fixed {} in {}.{rebuild}", count(fixed, "finding"), count(changed.len(), "file")));
     }
     refused.is_empty()
@@ -93,5 +98,10 @@ pub fn print_diff(parts: &[Part], args: &Args, printer: &Printer) -> Result<Exit
 
 fn plan(parts: &[Part], findings: &[Finding], args: &Args) -> Changes {
     let limit = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
-    Changes::plan(findings, limit, |file| parts.iter().any(|part| part.workspace.may_edit(file)))
+    Changes::plan(findings, limit, |file| {
+        let is_own = parts.iter().any(|part| part.workspace.may_edit(file));
+        ensure!(is_own, "it is excluded, vendored, generated or outside the project");
+        // Asked before any write, so that a fix which spans files is not left half done.
+        if args.diff { Ok(()) } else { Ok(ensure_replaceable(&file.path)?) }
+    })
 }

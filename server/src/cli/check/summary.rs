@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use super::{Args, Part};
-use crate::analysis::Statistics;
+use crate::analysis::{Statistics, is_source_file};
 use crate::cli::output::{Printer, count, printable};
 use crate::finding::{Finding, Safety, Severity};
 use crate::source::Location;
@@ -28,9 +28,12 @@ pub fn of_run(parts: &[Part], args: &Args, printer: &Printer) -> String {
     );
     let (suppressed, baselined) = (sum(|part| part.reported.suppressed), sum(|part| part.reported.baselined));
     let skipped = sum(|part| part.skipped);
+    let named = args.paths.iter().filter(|path| *path != "-").chain(&args.stdin_filename);
+    let foreign = named.filter(|path| !is_source_file(path) && !path.is_dir()).count();
     let hidden = [
         (baselined, format!("{} in the baseline", count(baselined, "finding"))),
         (suppressed, format!("{} under NOLINT", count(suppressed, "finding"))),
+        (foreign, format!("{} whose name is not that of C or C++ source", count(foreign, "file"))),
         (skipped, count(skipped, "excluded or vendored file")),
     ];
     let hidden: Vec<String> = hidden.into_iter().filter(|(number, _)| *number > 0).map(|(_, words)| words).collect();

@@ -92,10 +92,10 @@ fn fix(printer: &Printer, fix: &Fix) -> Value {
     json!({ "description": message(&fix.title), "artifactChanges": changes.collect::<Vec<_>>() })
 }
 
-/// `[text](target)` would be a link, even in plain text.
+/// Even in plain text, `{0}` would be a placeholder and `[text](target)` a link.
 fn message(text: &str) -> Value {
     let text = if text.contains("](") { &text.replace('[', "\\[").replace(']', "\\]") } else { text };
-    json!({ "text": text })
+    json!({ "text": text.replace('{', "{{").replace('}', "}}") })
 }
 
 fn level(severity: Severity) -> &'static str {
