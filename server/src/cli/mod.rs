@@ -34,7 +34,12 @@ enum Command {
     Doctor(doctor::Args),
     /// List the rules, or show one rule's page
     Rule(rule::Args),
-    // Hook: `Server { #[arg(long)] stdio: bool }` goes here.
+    /// Run the language server on standard input and output
+    Server {
+        /// Accepted because some editors pass it; there is no other transport
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -47,6 +52,7 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Doctor(args) => doctor::run(&args),
         Command::Rule(args) => rule::run(&args),
+        Command::Server { .. } => crate::lsp::serve(),
         Command::Completions { shell } => completions(shell),
     };
     status.unwrap_or_else(|error| {
