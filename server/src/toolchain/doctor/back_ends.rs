@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Launch;
 use super::cure::{Action, Change};
 use super::fault::{Fault, directory_of, name_of};
-use super::hardware::Device;
+use super::hardware::{Device, Hardware};
 use super::libraries::{self, picked, title};
 use super::load::{self, Opened};
 use super::runtime::{Design, Runtime, UR_LOADER, release_of};
@@ -33,14 +33,15 @@ impl BackEnd {
     pub const ALL: [Self; 7] =
         [Self::LevelZero, Self::OpenCl, Self::Cuda, Self::Hip, Self::NativeCpu, Self::Offload, Self::Host];
 
-    /// The one kind of device that it drives, if that is a GPU.
-    fn gpu(self) -> Option<Device> {
-        match self {
-            Self::LevelZero => Some(Device::IntelGpu),
-            Self::Cuda => Some(Device::NvidiaGpu),
-            Self::Hip => Some(Device::AmdGpu),
-            _ => None,
-        }
+    /// Whether it drives only a kind of GPU that the machine surely lacks.
+    pub fn is_idle(self, hardware: &Hardware) -> bool {
+        let gpu = match self {
+            Self::LevelZero => Device::IntelGpu,
+            Self::Cuda => Device::NvidiaGpu,
+            Self::Hip => Device::AmdGpu,
+            _ => return false,
+        };
+        hardware.has(gpu) == Some(false)
     }
 
     /// As in a selector.
@@ -82,8 +83,7 @@ pub(super) fn load(launch: Launch, process: &mut Process, runtime: &Runtime, sel
             let Ok(mut opened) = load::open(launch, process, &place.to_string_lossy(), &caller) else { continue };
             let loads = opened.fault.is_none();
             // A foreign plugin crashes as it loads. A foreign adapter does harm only when it drives something.
-            let is_used =
-                !runtime.has_adapters() || kind.gpu().is_none_or(|gpu| launch.machine.hardware.has(gpu) != Some(false));
+            let is_used = !runtime.has_adapters() || !kind.is_idle(&launch.machine.hardware);
             match foreign(launch, runtime, &opened.library, forced.is_some()) {
                 Some(fault) if loads && is_used => back_ends.foreign = back_ends.foreign.or(Some(fault)),
                 Some(fault) if runtime.design == Design::PluginsByName => opened.fault = Some(fault),

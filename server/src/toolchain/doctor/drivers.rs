@@ -57,7 +57,11 @@ pub(super) fn reach(launch: Launch, process: &Process, runtime: &Runtime, select
             BackEnd::Offload => (direct(Device::Unknown, false), None),
         };
         reach.routes.extend(routes);
-        reach.layers.push(Layer::of_back_end(launch, runtime, *back_end, opened).above(below));
+        let layer = Layer::of_back_end(launch, runtime, *back_end, opened);
+        reach.layers.push(match back_end.is_idle(&launch.machine.hardware) {
+            true => Layer { remark: Some("no such GPU here"), ..layer },
+            false => layer.above(below),
+        });
     }
     for route in reach.routes.iter_mut().filter(|route| route.fault.is_none()) {
         route.fault = launch.machine.hardware.node_fault(launch.sysroot, route.device);

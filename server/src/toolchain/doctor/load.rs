@@ -138,10 +138,10 @@ fn faults(launch: Launch, process: &Process, first: usize, failures: &[Failure])
 fn unresolved_imports(process: &Process, importer: &Arc<Library>) -> Vec<Unfit> {
     let from = |name: &String| {
         let is_import = imports_from(name)?;
-        let symbols = process.unresolved(importer, is_import);
+        let provider = process.library(name)?;
+        let symbols = process.unresolved(importer, |symbol| is_import(symbol) && !provider.elf.defines(symbol));
         let symbols: Vec<String> = symbols.iter().map(|symbol| symbol.name.to_owned()).collect();
-        let provider = process.library(name).filter(|_| !symbols.is_empty())?;
-        Some(Unfit::new(provider, importer.clone(), Lack::Symbols(symbols)))
+        (!symbols.is_empty()).then(|| Unfit::new(provider, importer.clone(), Lack::Symbols(symbols)))
     };
     importer.elf.needed.iter().filter_map(from).collect()
 }

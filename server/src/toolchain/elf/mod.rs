@@ -133,7 +133,7 @@ impl Elf {
     }
 
     pub fn undefined(&self) -> impl Iterator<Item = Symbol<'_>> {
-        self.symbols().into_iter().flat_map(Symbols::iter).filter(|symbol| !symbol.is_defined)
+        self.symbols().into_iter().flat_map(Symbols::imports)
     }
 
     /// The newest release of Intel's compiler that built any part of it.

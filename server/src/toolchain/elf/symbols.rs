@@ -41,6 +41,11 @@ impl Symbols {
         self.entries.iter().map(|entry| self.symbol(entry))
     }
 
+    /// Quicker than filtering `iter`, as a large library defines a hundred times what it imports.
+    pub fn imports(&self) -> impl Iterator<Item = Symbol<'_>> {
+        self.entries.iter().filter(|entry| !entry.is_defined).map(|entry| self.symbol(entry))
+    }
+
     /// The definitions of a name: one for each version of it.
     pub fn definitions<'a>(&'a self, name: &str) -> impl Iterator<Item = Symbol<'a>> {
         let index = self.index.get_or_init(|| {
