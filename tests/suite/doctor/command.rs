@@ -27,7 +27,7 @@ fn a_target_that_cannot_be_examined_is_refused_with_the_reason() {
     let machine = Machine::new(
         r"base_system; elf /app needs=libc.so.6; head -c 700 root/app > root/cut; put /script '#!/bin/sh'; put /a.exe MZ; mkfifo root/fifo
           cp root/app root/arm; printf '\xb7' | dd of=root/arm bs=1 seek=18 conv=notrunc status=none
-          gcc -c stubs/stub.s -o root/a.o; link /loop loop; link /escape ../../../../../../../../../../usr/bin/env",
+          elf /long rpath=$(seq -s: 1025); gcc -c stubs/stub.s -o root/a.o; link /loop loop; link /escape ../../../../../../../../../../usr/bin/env",
     );
     for (target, reason) in [
         ("/gone", "no such file"),
@@ -38,6 +38,7 @@ fn a_target_that_cannot_be_examined_is_refused_with_the_reason() {
         ("/a.exe", "Windows"),
         ("/fifo", "not a regular file"),
         ("/arm", "aarch64"),
+        ("/long", "limit of 1024"),
         ("/a.o", "neither a program nor"),
     ] {
         let run = machine.run("", target);

@@ -68,6 +68,7 @@ fn a_gpu_needs_its_node() {
     let without_cpu = setvars("unset OCL_ICD_FILENAMES");
     machine.examine(SETVARS, APP).finds(LOST_DEVICE, &["/dev/dri/renderD128"]);
     machine.change("put /.dockerenv").is_healthy(SETVARS, APP);
+    assert!(machine.run(SETVARS, APP).stdout.contains("hint[no-device]: this container lacks /dev/dri/renderD128"));
     machine.examine(&without_cpu, APP).finds(NO_DEVICE, &["--device /dev/dri"]);
     machine.examine(&selecting("*:gpu"), APP).finds(NO_DEVICE, &["--device /dev/dri"]);
     machine.change("rm -r root/.dockerenv root/sys/class root/sys/devices/*/0000:03:00.0/{driver,drm}");

@@ -71,7 +71,7 @@ fn other_releases_that_are_not_loaded_are_normal() {
         APP,
     );
     machine.is_healthy(&setvars("LD_LIBRARY_PATH+=:$ONEAPI/umf/0.10/lib CPATH=$ONEAPI/compiler/latest/lib"), APP);
-    let mixed = machine.examine(&setvars("LIBRARY_PATH=$ONEAPI/compiler/2025.1/lib"), APP);
+    let mixed = machine.examine(&setvars("LIBRARY_PATH=$ONEAPI/compiler/2025.1/opt/lib"), APP);
     mixed.finds("warning mixed-toolchains", &["2025.1", "2025.3", "LIBRARY_PATH"]);
 
     machine.change(
@@ -198,6 +198,8 @@ fn a_foreign_file_on_the_path_is_skipped_and_a_damaged_one_is_not() {
         .examine(&setvars("LD_LIBRARY_PATH=/cut:$LD_LIBRARY_PATH"), APP)
         .finds(SHADOWED, &["/cut/", "truncated"])
         .is_cured();
+    machine.change(&format!("truncate -s 900 root{LIB_2025_3}/libintelocl.so"));
+    machine.examine(SETVARS, APP).finds(NOT_FOUND, &["libintelocl.so", "truncated"]);
 }
 
 #[test]
@@ -205,6 +207,8 @@ fn a_cure_survives_any_directory_name() {
     let machine = Machine::new(TOOLKIT);
     machine.change(r#"mkdir -p "root/it's \$HOME é/intel"; mv root$ONEAPI "root/it's \$HOME é/intel""#);
     machine.examine(r#"HOME="/it's \$HOME é""#, APP).finds(NOT_FOUND, &["libsycl.so.8"]).is_cured();
+    machine.change(r#"mv "root/it's \$HOME é" root/$'two\nlines é\e\''"#);
+    machine.examine(r"HOME=$'/two\nlines é\e\''", APP).finds(NOT_FOUND, &["libsycl.so.8"]).is_cured();
 }
 
 #[test]

@@ -83,23 +83,24 @@ pub fn settings(project: &Path, sysroot: &Sysroot, environment: &Environment, ru
         .filter_map(|file| Some(sysroot.real_path(file)?.parent()?.parent()?.to_owned()))
         .chain(active)
         .chain(installed);
-    let includes =
-        prefixes.map(|prefix| include_directories(sysroot, &prefix)).find(|includes| !includes.is_empty())?;
+    let includes = prefixes.map(|prefix| include_flags(sysroot, &prefix)).find(|includes| !includes.is_empty())?;
 
     let mut text = String::from("CompileFlags:\n  Remove: [\"-fsycl*\", \"--acpp*\"]\n  Add:\n");
     for include in includes {
         // A JSON string is a YAML string.
-        text += &format!("    - {}\n", serde_json::Value::from(format!("-isystem{}", include.display())));
+        text += &format!("    - {}\n", serde_json::Value::from(include));
     }
     text += "    - -DSYCL_DISABLE_FSYCL_SYCLHPP_WARNING\n    - -DSYCL_LANGUAGE_VERSION=202012L\n";
     Some(text + "Diagnostics:\n  Suppress: [\"-Wdeprecated-declarations\"]\n")
 }
 
-/// Before 2025, DPC++ keeps `CL/` below `include/sycl`.
-fn include_directories(sysroot: &Sysroot, prefix: &Path) -> Vec<PathBuf> {
-    let directories = ["include", "include/sycl", "include/AdaptiveCpp"].map(|below| prefix.join(below));
-    directories
-        .into_iter()
-        .filter(|directory| HEADERS.iter().any(|header| sysroot.exists(directory.join(header))))
-        .collect()
+/// Before 2025, DPC++ keeps `CL/` below `include/sycl`. conda's 2022 keeps it among the compiler's own headers,
+/// which must not hide those of clangd.
+fn include_flags(sysroot: &Sysroot, prefix: &Path) -> Vec<String> {
+    let usual = ["include", "include/sycl", "include/AdaptiveCpp"].map(|below| ("-isystem", prefix.join(below)));
+    let clang = prefix.join("lib/clang");
+    let built_in = sysroot.names(&clang).into_iter().map(|version| ("-idirafter", clang.join(version).join("include")));
+    let holds_sycl = |directory: &Path| HEADERS.iter().any(|header| sysroot.exists(directory.join(header)));
+    let found = usual.into_iter().chain(built_in).filter(|(_, directory)| holds_sycl(directory));
+    found.map(|(flag, directory)| format!("{flag}{}", directory.display())).collect()
 }

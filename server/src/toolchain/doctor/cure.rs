@@ -118,16 +118,22 @@ pub(super) fn findings(
         });
         let mut finding = Finding::new(fault.rule, None, &fault.message).severity(fault.severity);
         for note in fault.notes.iter().cloned().chain(others).chain(remaining) {
-            finding = finding.note(None, note);
+            finding = finding.note(None, one_line(&note));
         }
         let helps: Vec<String> =
             cure.map(|cure| cure.describe(environment)).into_iter().chain(fault.advice.clone()).collect();
-        finding.help(helps.join("; or "))
+        finding.help(one_line(&helps.join("; or ")))
     };
     causes.iter().map(finding).collect()
 }
 
+/// A line end in a file's name must not start a line of the report.
+fn one_line(text: &str) -> String {
+    text.replace('\n', "\\n")
+}
+
 /// The first change that leaves nothing wrong, else the first that at least removes this fault.
+/// A fault with no other advice gets its first change even so.
 fn best_cure(
     fault: &Fault,
     sysroot: &Sysroot,
@@ -145,7 +151,12 @@ fn best_cure(
             Some(_) => {}
         }
     }
-    partial
+    let untried = |change: &Change| Cure {
+        changes: vec![change.clone()],
+        environment: change.applied(sysroot, environment),
+        remaining: None,
+    };
+    partial.or_else(|| fault.changes.first().filter(|_| fault.advice.is_none()).map(untried))
 }
 
 /// Makes one change, then one for each fault that comes to light.

@@ -68,7 +68,11 @@ impl Judge<'_> {
     /// Some device works. A device that only the selector keeps from working is hidden, and not lost.
     fn explain_losses(&self) -> Vec<Fault> {
         let mut lost = self.lost();
-        lost.retain(|(device, _)| self.selection.selector.demands(*device) && !self.is_left_out(*device));
+        lost.retain(|(device, _)| self.selection.selector.demands(*device));
+        let left_out = lost.extract_if(.., |(device, _)| self.is_left_out(*device));
+        let hints =
+            left_out.filter_map(|(device, _)| self.launch.machine.hardware.node_fault(self.launch.sysroot, device));
+        let hints: Vec<Fault> = hints.map(|fault| fault.severity(Severity::Hint)).collect();
         if !lost.is_empty() {
             let variables: Vec<&str> = self.selection.variable.into_iter().chain(FILTERS).collect();
             let selected = |&(device, back_end): &(Device, BackEnd)| {
@@ -78,7 +82,7 @@ impl Judge<'_> {
                 self.working_without(&variables).into_iter().filter(|route| !selected(route)).collect();
             lost.retain(|(device, _)| hidden.iter().all(|(other, _)| other != device));
         }
-        lost.into_iter().map(|(device, fault)| losing(device, fault)).collect()
+        lost.into_iter().map(|(device, fault)| losing(device, fault)).chain(hints).collect()
     }
 
     fn explain_nothing_left(&self) -> Vec<Fault> {

@@ -76,6 +76,10 @@ pub(super) fn distinct<Item: Clone + Eq + std::hash::Hash>(items: impl IntoItera
 /// One word of a shell command.
 pub(super) fn quoted(word: impl AsRef<Path>) -> String {
     let word = word.as_ref().to_string_lossy().replace('\0', "");
+    if word.contains(char::is_control) {
+        // A terminal is never sent the character itself, so only an escape survives being copied from it.
+        return format!("$'{}'", word.as_bytes().escape_ascii());
+    }
     shlex::try_quote(&word).unwrap_or_default().into_owned()
 }
 

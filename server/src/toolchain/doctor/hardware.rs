@@ -158,7 +158,9 @@ impl Hardware {
     }
 
     fn wsl_fault(&self, sysroot: &Sysroot) -> Option<Fault> {
-        let missing: Vec<&str> = [WSL_NODE, WSL_LIBRARIES].into_iter().filter(|path| !sysroot.exists(path)).collect();
+        // Outside a container, WSL mounts its libraries itself.
+        let wanted = std::iter::once(WSL_NODE).chain(self.is_container.then_some(WSL_LIBRARIES));
+        let missing: Vec<&str> = wanted.filter(|path| !sysroot.exists(path)).collect();
         let advice = match self.is_container {
             true => "start the container with `--device /dev/dxg -v /usr/lib/wsl:/usr/lib/wsl`",
             false => {

@@ -17,7 +17,7 @@ use super::runtime::{Runtime, release_of};
 use super::stack::Layer;
 use crate::finding::Severity;
 use crate::toolchain::catalogue::{MIXED_TOOLCHAINS, NO_DEVICE};
-use crate::toolchain::loader::{Library, Process, Reason};
+use crate::toolchain::loader::{Library, Problem, Process, Reason};
 
 pub(super) const VENDORS: &str = "OCL_ICD_VENDORS";
 pub(super) const VENDOR_PATH: &str = "OPENCL_VENDOR_PATH";
@@ -63,9 +63,14 @@ pub(super) fn routes(
     let (mut routes, mut layers) = (Vec::new(), Vec::new());
     if let Ok(loader) = &loader {
         for Registration { driver, source } in habits(launch, &loader.path).registrations(launch) {
-            let Ok(opened) = load::open(launch, process, &driver, loader) else { continue };
-            layers.push(Layer::of_opened(launch, &opened).chosen_by(source));
-            let fault = opened.fault.or_else(|| too_old_for(launch, runtime, loader, &opened.library));
+            let fault = match load::open(launch, process, &driver, loader) {
+                Ok(opened) => {
+                    layers.push(Layer::of_opened(launch, &opened).chosen_by(source));
+                    opened.fault.or_else(|| too_old_for(launch, runtime, loader, &opened.library))
+                }
+                Err(failure) if matches!(failure.problem, Problem::NotFound) => continue,
+                Err(failure) => Some(load::unopened(launch, process, failure)),
+            };
             routes.extend(device_of(&driver).map(|device| route(device, true, fault)));
         }
     }

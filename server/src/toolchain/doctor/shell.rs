@@ -1,6 +1,8 @@
 //! What is amiss in the variables themselves, short of a failure.
 
-use super::fault::{Fault, listed};
+use std::path::Path;
+
+use super::fault::{Fault, distinct, listed};
 use super::places::TOOLKIT_VARIABLES;
 use super::runtime::{Design, Runtime, release_in_path};
 use super::selector::{OLD_FILTER, SELECTOR, Selection};
@@ -21,14 +23,16 @@ const MASKS: [&str; 5] = [
 pub(super) fn mixed_toolchains(sysroot: &Sysroot, environment: &Environment) -> Option<Fault> {
     let entries =
         TOOLKIT_VARIABLES.iter().flat_map(|variable| environment.list(variable).map(move |entry| (variable, entry)));
-    let releases =
-        entries.filter_map(|(variable, entry)| Some((release_in_path(&sysroot.real_path(entry)?)?, variable, entry)));
-    let releases: Vec<_> = releases.collect();
-    let newest = releases.iter().map(|(release, ..)| release.series()).max()?;
-    releases.iter().find(|(release, ..)| release.series() != newest)?;
+    // An entry counts as long as its release is installed, even if that part of it is not.
+    let release_of =
+        |entry: &str| release_in_path(&Path::new(entry).ancestors().find_map(|part| sysroot.real_path(part))?);
+    let releases: Vec<_> =
+        entries.filter_map(|(variable, entry)| Some((release_of(entry)?, variable, entry))).collect();
+    let (first, ..) = releases.first()?;
+    releases.iter().find(|(release, ..)| release != first)?;
     let message =
         format!("this shell mixes the oneAPI compilers {}", listed(releases.iter().map(|(release, ..)| release)));
-    let notes = super::fault::distinct(releases.iter().map(|(_, variable, entry)| format!("{variable} has {entry}")));
+    let notes = distinct(releases.iter().map(|(_, variable, entry)| format!("{variable} has {entry}")));
     let advice = "start a clean shell, load one release in it, and build again in a fresh directory".to_owned();
     Some(Fault::new(&MIXED_TOOLCHAINS, "", message).severity(Severity::Warning).notes(notes).advice(advice))
 }

@@ -12,7 +12,9 @@ use super::{Architecture, Elf, Kind, MAX_TABLE_BYTES, NeededVersion, Section, te
 /// Run paths from Spack, Nix or Bazel reach tens of kilobytes.
 const MAX_STRING_BYTES: u64 = 1 << 20;
 /// For all the names in a dynamic section and the version tables together.
-const MAX_NAME_BYTES: u64 = 16 << 20;
+const MAX_NAME_BYTES: u64 = 4 << 20;
+/// For needed libraries, and for the entries of a run path. Each of the one is looked for in each of the other.
+const MAX_ENTRIES: usize = 1024;
 const MAX_COMMENT_BYTES: u64 = 4 << 20;
 
 pub(super) fn headers<'data>(data: impl ReadRef<'data>) -> io::Result<Elf> {
@@ -23,7 +25,13 @@ pub(super) fn headers<'data>(data: impl ReadRef<'data>) -> io::Result<Elf> {
         [0x7f, b'E', b'L', b'F', ..] => parse::<elf::FileHeader64<Endianness>>(data, length),
         _ => return Err(io::Error::new(io::ErrorKind::InvalidData, describe_foreign(start))),
     };
-    parsed.ok_or_else(|| io::Error::new(io::ErrorKind::InvalidData, "a truncated or damaged ELF file"))
+    let file = parsed.ok_or_else(|| io::Error::new(io::ErrorKind::InvalidData, "a truncated or damaged ELF file"))?;
+    let run_paths = file.rpath.iter().chain(&file.runpath).map(|list| list.split(':').count());
+    if run_paths.chain([file.needed.len()]).any(|count| count > MAX_ENTRIES) {
+        let message = format!("past the limit of {MAX_ENTRIES} needed libraries or run path entries");
+        return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+    }
+    Ok(file)
 }
 
 fn describe_foreign(start: &[u8]) -> &'static str {

@@ -55,6 +55,9 @@ impl Process<'_> {
     }
 
     fn files_in(&self, directory: &Path, name: &str, reason: Reason) -> Vec<(PathBuf, Reason)> {
+        if !self.sysroot.exists(directory) {
+            return Vec::new();
+        }
         let variants = directory.join("glibc-hwcaps");
         let levels = if self.sysroot.exists(&variants) { system::capability_levels(self.architecture()) } else { &[] };
         let directories = levels.iter().map(|level| variants.join(level)).chain([directory.into()]);
