@@ -80,6 +80,8 @@ fn other_releases_that_are_not_loaded_are_normal() {
          cpu_driver /env/lib /env/lib $R2025_3 2026.20.1.0 'rpath=$ORIGIN'; program_2025_3 /env/bin/app 'rpath=$ORIGIN/../lib'",
     );
     machine.is_healthy(SETVARS_2025_1, "/env/bin/app");
+    machine.change("rm -r root/opt; put /home/dev/.conda/environments.txt /env");
+    machine.examine("HOME=/home/dev", APP).finds(NOT_FOUND, &["/env/lib"]).is_cured();
 }
 
 #[test]
@@ -97,6 +99,8 @@ fn another_soname_is_a_mismatch_and_two_of_them_crash() {
         .examine(&setvars("LD_PRELOAD=$ONEAPI/compiler/2024.2/lib/libsycl.so.7"), APP)
         .finds(SHADOWED, &["LD_PRELOAD"])
         .is_cured();
+    machine.change("elf /home/dev/libold.so soname=libold.so needs=libsycl.so.7");
+    machine.examine(SETVARS, "/home/dev/both").finds(MISMATCH, &["\"help\": \"rebuild /home/dev/libold.so"]);
     let older = "LD_LIBRARY_PATH=$ONEAPI/compiler/2024.2/lib";
     machine.examine(older, APP).finds(MISMATCH, &["libsycl.so.7", "libsycl.so.8", "2024.2.1", "2025.3.2"]).is_cured();
     machine.change("rm -r root$ONEAPI/compiler/2025.3");

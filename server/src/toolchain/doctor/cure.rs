@@ -132,7 +132,7 @@ fn one_line(text: &str) -> String {
     text.replace('\n', "\\n")
 }
 
-/// The first change that leaves nothing wrong, else the first that at least removes this fault.
+/// The first change that leaves nothing wrong, else the first that leaves only what no variable cures.
 /// A fault with no other advice gets its first change even so.
 fn best_cure(
     fault: &Fault,
@@ -145,7 +145,9 @@ fn best_cure(
         let cure = follow(change, sysroot, environment, next_fault);
         match &cure.remaining {
             None => return Some(cure),
-            Some(next) if next.message != fault.message && cure.environment != *environment => {
+            Some(next)
+                if next.changes.is_empty() && next.message != fault.message && cure.environment != *environment =>
+            {
                 partial = partial.or(Some(cure))
             }
             Some(_) => {}

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Launch;
 use super::fault::{directory_of, distinct, name_of};
-use super::runtime::{release_in_path, release_of};
+use super::runtime::{is_runtime, release_in_path, release_of};
 use crate::toolchain::loader::{Environment, Library, Process, Sysroot};
 
 /// The variables that `setvars.sh` sets, and that lead to a toolkit.
@@ -16,6 +16,8 @@ pub(super) const PREFIX_VARIABLES: [&str; 2] = ["VIRTUAL_ENV", "CONDA_PREFIX"];
 pub(super) struct Places {
     /// The active prefixes, then each toolkit's components with the newest first, then other vendors' libraries.
     pub directories: Vec<PathBuf>,
+    /// Those of the user's other environments. Only a runtime is worth taking from one, as it brings its own stack.
+    environments: Vec<PathBuf>,
     toolkits: Vec<PathBuf>,
 }
 
@@ -43,7 +45,15 @@ impl Places {
         }
         directories.extend(["/usr/local/lib", "/usr/local/lib64", "/usr/lib/wsl/lib"].map(PathBuf::from));
         directories.retain(|directory| sysroot.exists(directory));
-        Self { directories, toolkits }
+        let registry =
+            environment.get("HOME").and_then(|home| sysroot.text(Path::new(home).join(".conda/environments.txt")));
+        let on_path = environment
+            .list("PATH")
+            .map(|bin| directory_of(Path::new(bin)))
+            .filter(|prefix| is_prefix(sysroot, prefix));
+        let prefixes = on_path.chain(registry.iter().flat_map(|registry| registry.lines()).map(Path::new));
+        let environments = prefixes.filter(|prefix| prefix.is_absolute()).map(|prefix| prefix.join("lib")).collect();
+        Self { directories, environments, toolkits }
     }
 
     /// The `setvars.sh` that would put a file on the search path. It loads only the newest compiler.
@@ -76,7 +86,9 @@ impl Launch<'_> {
     pub(super) fn copies(self, process: &Process, name: &str, requester: &Library) -> Vec<PathBuf> {
         let on_path = process.candidates(name, requester).map(|(path, _)| path);
         let in_prefix = self.root.prefix.iter().flat_map(|prefix| prefix.files_named(name)).cloned();
-        let elsewhere = self.directories(process, requester).into_iter().map(|directory| directory.join(name));
+        let environments = self.machine.places.environments.iter().filter(|_| is_runtime(name)).cloned();
+        let elsewhere =
+            self.directories(process, requester).into_iter().chain(environments).map(|directory| directory.join(name));
         let mut copies: Vec<PathBuf> = on_path.chain(in_prefix).chain(elsewhere).collect();
         copies.retain(|copy| {
             !is_stub(self.sysroot, copy)

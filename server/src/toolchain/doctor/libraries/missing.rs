@@ -23,7 +23,7 @@ pub fn missing(launch: Launch, process: &Process, failures: &[&Failure]) -> Opti
     wanted.sort_by_key(|(failure, _)| abi(&failure.name).is_none());
     let (first, first_copy) = wanted.first()?;
     if let Some(fault) = wrong_soname(launch, process, first, first_copy.as_deref()) {
-        return Some(fault);
+        return Some(without_second_runtime(process, failures, fault));
     }
     let is_on_demand = |failure: &Failure| {
         let is_opened =
@@ -37,7 +37,27 @@ pub fn missing(launch: Launch, process: &Process, failures: &[&Failure]) -> Opti
         let message = format!("`{}`, which {} needs, is not installed", first.name, title(launch, &first.requester));
         return Some(Fault::new(&NO_DEVICE, &first.name, message).advice(package_advice(&first.name)));
     }
-    Some(not_found(launch, process, &wanted))
+    Some(without_second_runtime(process, failures, not_found(launch, process, &wanted)))
+}
+
+/// Where the missing runtime would be the second in its process, finding it would only bring on a crash.
+fn without_second_runtime(process: &Process, failures: &[&Failure], fault: Fault) -> Fault {
+    let loaded = process.libraries().iter().filter_map(|library| Some((library.soname(), library.requester.as_ref()?)));
+    let wanted = loaded.chain(failures.iter().map(|failure| (failure.name.as_str(), &failure.requester)));
+    let mut runtimes: Vec<_> = wanted.filter(|(name, _)| abi(name).is_some()).collect();
+    runtimes.sort_by_key(|(name, _)| abi(name));
+    match &runtimes[..] {
+        [(older, user), .., (newer, _)]
+            if abi(older) != abi(newer) && failures.iter().any(|failure| abi(&failure.name).is_some()) =>
+        {
+            let advice = format!(
+                "rebuild {} with the compiler of `{newer}`: one process cannot also hold `{older}`",
+                user.path.display()
+            );
+            Fault { changes: Vec::new(), ..fault }.advice(advice)
+        }
+        _ => fault,
+    }
 }
 
 fn not_found(launch: Launch, process: &Process, wanted: &[(&Failure, Option<PathBuf>)]) -> Fault {
