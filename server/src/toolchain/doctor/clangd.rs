@@ -101,6 +101,11 @@ fn include_flags(sysroot: &Sysroot, prefix: &Path) -> Vec<String> {
     let clang = prefix.join("lib/clang");
     let built_in = sysroot.names(&clang).into_iter().map(|version| ("-idirafter", clang.join(version).join("include")));
     let holds_sycl = |directory: &Path| HEADERS.iter().any(|header| sysroot.exists(directory.join(header)));
-    let found = usual.into_iter().chain(built_in).filter(|(_, directory)| holds_sycl(directory));
-    found.map(|(flag, directory)| format!("{flag}{}", directory.display())).collect()
+    let mut found: Vec<_> =
+        usual.iter().cloned().chain(built_in).filter(|(_, directory)| holds_sycl(directory)).collect();
+    // The extensions are in `include/sycl/ext`, wherever the main header is.
+    if !found.is_empty() && !found.contains(&usual[0]) && sysroot.exists(usual[1].1.join("ext")) {
+        found.insert(0, usual[0].clone());
+    }
+    found.into_iter().map(|(flag, directory)| format!("{flag}{}", directory.display())).collect()
 }
