@@ -8,6 +8,7 @@ use anyhow::Context;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use super::command::split;
 use crate::analysis::CompileFlags;
 use crate::source::{SourceFile, normalize};
 
@@ -52,17 +53,6 @@ impl RawEntry {
         let arguments = expand_response_files(words, &directory);
         Entry { file: normalize(&directory.join(self.file)), flags: CompileFlags { directory, arguments } }
     }
-}
-
-/// Splits a command line as its shell would. One with Windows paths keeps its backslashes.
-pub fn split(command: &str) -> Vec<String> {
-    let is_windows = command.contains(":\\") || command.contains(".obj") && command.contains(".dir\\");
-    let words = if is_windows {
-        shlex::split(&command.replace('\\', "\\\\").replace("\\\\\"", "\\\"").replace('\'', "\\'"))
-    } else {
-        shlex::split(command)
-    };
-    words.unwrap_or_else(|| command.split_whitespace().map(str::to_owned).collect())
 }
 
 /// Replaces each `@file` by the words in it. One that cannot be read stays as it is.

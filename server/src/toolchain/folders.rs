@@ -49,3 +49,11 @@ fn is_configured_elsewhere(folder: &Path) -> bool {
 pub fn last_output_path(root: &Path) -> PathBuf {
     root.join(".sycl-analyzer").join("last-run.log")
 }
+
+/// The project that a command in this folder works on: the known root, or the sources that a build folder was
+/// configured from, or else the folder itself.
+pub fn project_of(folder: &Path, root: Option<PathBuf>) -> PathBuf {
+    let sources = || Some(PathBuf::from(super::generated::Cache::read(folder).get("CMAKE_HOME_DIRECTORY")?));
+    root.or_else(|| sources().filter(|sources| sources.join("CMakeLists.txt").is_file()))
+        .unwrap_or_else(|| folder.into())
+}

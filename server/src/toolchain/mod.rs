@@ -2,15 +2,21 @@
 
 pub mod catalogue;
 mod causes;
+mod command;
 pub mod compile_commands;
 pub mod doctor;
 pub mod elf;
+mod evidence;
 mod folders;
+mod generated;
 pub mod loader;
 pub mod log;
+mod paths;
+mod script;
+mod symbol;
 
 pub use causes::{Inputs, explain};
-pub use folders::{find_build_dir, last_output_path};
+pub use folders::{find_build_dir, last_output_path, project_of};
 pub use log::Log;
 
 use crate::finding::RuleInfo;

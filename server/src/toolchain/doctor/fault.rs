@@ -55,7 +55,7 @@ impl Fault {
 }
 
 /// `a, b and c`, without repeats.
-pub(super) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     const SHOWN: usize = 8;
     let mut items = distinct(items.into_iter().map(|item| item.to_string()));
     if items.len() > SHOWN {

@@ -54,18 +54,18 @@ pub(super) fn is_runtime(soname: &str) -> bool {
     abi(soname).is_some() || ["libacpp-rt.so", "libhipSYCL-rt.so"].iter().any(|name| soname.starts_with(name))
 }
 
-pub(super) fn abi(soname: &str) -> Option<u32> {
+pub fn abi(soname: &str) -> Option<u32> {
     soname.strip_prefix("libsycl.so.").or_else(|| soname.strip_prefix("libsycl-preview.so."))?.parse().ok()
 }
 
 /// The year of the releases that have this soname.
-pub(super) fn year_of(soname: &str) -> Option<u16> {
+pub fn year_of(soname: &str) -> Option<u16> {
     let years = [(5, 2022), (6, 2023), (7, 2024), (8, 2025), (9, 2026)];
     years.into_iter().find(|(known, _)| Some(*known) == abi(soname)).map(|(_, year)| year)
 }
 
 /// The release that a part of DPC++ belongs to, or that a user's binary was built with.
-pub(super) fn release_of(sysroot: &Sysroot, path: &Path) -> Option<Release> {
+pub fn release_of(sysroot: &Sysroot, path: &Path) -> Option<Release> {
     // The comment in any other component says only what compiled it.
     const COMPONENTS: [&str; 6] = ["libtbb", "libumf", "libhwloc", "libze_", "libigdrcl", "libstdc++"];
     const PARTS: [&str; 4] = ["libsycl", "libur_", "libpi_", "libintelocl"];
@@ -92,7 +92,7 @@ fn packaged_release(sysroot: &Sysroot, lib: &Path) -> Option<Release> {
 }
 
 /// The `V` of `compiler/V`.
-pub(super) fn release_in_path(path: &Path) -> Option<Release> {
+pub fn release_in_path(path: &Path) -> Option<Release> {
     path.ancestors()
         .find_map(|version| Release::parse(name_of(version)).filter(|_| directory_of(version).ends_with("compiler")))
 }
