@@ -160,11 +160,10 @@ impl Command {
             } else if let Some(passed) = word.strip_prefix("-Wl,").filter(|passed| !passed.contains("soname")) {
                 inputs
                     .extend(passed.split(',').filter(|word| word.starts_with("-l") || is_binary(word)).map(Into::into));
-            } else if word.starts_with("-l") && !word.starts_with("-link") {
-                inputs.push(word.clone());
-            } else if !word.starts_with('-')
-                && (is_binary(word) || paths::is_translation_unit(word))
-                && output.is_none_or(|output| word != output && !word.ends_with(&format!(":{output}")))
+            } else if word.starts_with("-l") && !word.starts_with("-link")
+                || !word.starts_with('-')
+                    && (is_binary(word) || paths::is_translation_unit(word))
+                    && output.is_none_or(|output| word != output && !word.ends_with(&format!(":{output}")))
             {
                 inputs.push(word.clone());
             }

@@ -281,7 +281,13 @@ fn operator_start(name: &str) -> usize {
     let is_whole = |&(at, word): &(usize, &str)| {
         !name[..at].ends_with(is_name_character) && !name[at + word.len()..].starts_with(is_name_character)
     };
-    name.rmatch_indices("operator").find(is_whole).map_or(name.len(), |(at, _)| at)
+    let (mut depth, mut scanned) = (0, 0);
+    let is_outside = |&(at, _): &(usize, &str)| {
+        let nesting = |byte: u8| i32::from(b"<({".contains(&byte)) - i32::from(b">)}".contains(&byte));
+        depth += name[std::mem::replace(&mut scanned, at)..at].bytes().map(nesting).sum::<i32>();
+        depth == 0
+    };
+    name.match_indices("operator").filter(is_whole).find(is_outside).map_or(name.len(), |(at, _)| at)
 }
 
 pub fn is_name_character(character: char) -> bool {

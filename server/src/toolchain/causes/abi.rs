@@ -266,7 +266,7 @@ pub fn msvc(evidence: &Evidence) -> Option<Finding> {
         Some((flag, _)) => format!("`/{flag}`"),
         None => format!("`{key}={value}`"),
     };
-    let message = match one_value.is_empty() {
+    let message = match one_value.is_empty() || one.is_empty() {
         true => format!("the linked objects disagree on `{key}`"),
         false => format!(
             "`{}` is compiled with {}, but `{}` with {}",

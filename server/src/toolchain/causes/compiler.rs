@@ -39,7 +39,7 @@ const REPEATS: [&str; 22] = [
 pub fn explain(evidence: &Evidence, source_findings: &[Finding]) -> Vec<Finding> {
     let mut findings = Vec::new();
     let is_rejected = evidence.log.symptoms.iter().any(|seen| matches!(seen.what, Symptom::FsyclRejected { .. }));
-    let mut moved = std::collections::BTreeSet::new();
+    let mut moved = rustc_hash::FxHashSet::default();
     for seen in &evidence.log.diagnostics {
         if kernels::is_fsycl_warning(&seen.what.text) && !seen.what.is_error {
             continue;
@@ -51,7 +51,7 @@ pub fn explain(evidence: &Evidence, source_findings: &[Finding]) -> Vec<Finding>
             findings.push(finding);
         } else if let Some((finding, is_moved)) = pass_through(evidence, seen) {
             // One mistake sets off many errors inside a library's templates.
-            let is_echo = is_moved && !moved.insert(finding.location.clone());
+            let is_echo = is_moved && !moved.insert(finding.location.as_ref().map(super::spot));
             findings.extend(
                 (!is_echo && !source_findings.iter().any(|source| repeats(&finding, source))).then_some(finding),
             );

@@ -72,6 +72,10 @@ fn explain_symbol(evidence: &Evidence, link: &Link, facts: &Report, symbol: &Sym
     let part = definition.and_then(|found| link.parts.iter().find(|part| part.is_source(found.location.path())));
     let is_random = ["rand", "random", "drand48", "lrand48", "rand_r", "srand"].contains(&symbol.leaf());
     let (why, help) = match (definition, part) {
+        (None, _) if symbol.name.starts_with("__spirv_") || symbol.name.starts_with("__devicelib_") => (
+            "a built-in that the compiler does not provide for this target".into(),
+            "avoid the SYCL or maths function that needs it on this target, or update the compiler".into(),
+        ),
         (None, _) if is_random => (
             "which only the host's C library defines".into(),
             "remove the redeclaration and fill the data on the host, or use a device random number engine such as oneDPL's".into(),

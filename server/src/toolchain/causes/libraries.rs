@@ -33,7 +33,7 @@ const OWNERS: [Owner; 17] = [
     Owner { title: "the OpenMP runtime", prefixes: &["GOMP_", "omp_", "__kmpc_"], marks: &["openmp", "gomp", "iomp5", "-lomp", "OpenMP::"], flags: "-fopenmp", cmake: Some(("OpenMP", "OpenMP::OpenMP_CXX")) },
     Owner { title: "the OpenCL loader", prefixes: &["cl^"], marks: &["OpenCL"], flags: "-lOpenCL", cmake: Some(("OpenCL", "OpenCL::OpenCL")) },
     Owner { title: "the Level Zero loader", prefixes: &["ze^", "zes^", "zet^"], marks: &["ze_loader"], flags: "-lze_loader", cmake: None },
-    Owner { title: "the AdaptiveCpp runtime", prefixes: &["hipsycl::", "acpp::"], marks: &["acpp", "hipSYCL", "syclcc"], flags: "-lacpp-rt", cmake: Some(("AdaptiveCpp", "AdaptiveCpp::acpp-rt")) },
+    Owner { title: "the AdaptiveCpp runtime", prefixes: &["hipsycl::rt::", "hipsycl::common::", "acpp::rt::"], marks: &["acpp", "hipSYCL", "syclcc"], flags: "-lacpp-rt", cmake: Some(("AdaptiveCpp", "AdaptiveCpp::acpp-rt")) },
     Owner { title: "the ComputeCpp runtime", prefixes: &["cl::sycl::"], marks: &["ComputeCpp", "sycl"], flags: "-lComputeCpp", cmake: Some(("ComputeCpp", "ComputeCpp::ComputeCpp")) },
     Owner { title: "the CUDA runtime", prefixes: &["cuda^", "__cuda^"], marks: &["cudart", "nvcc"], flags: "-lcudart", cmake: Some(("CUDAToolkit", "CUDA::cudart")) },
     Owner { title: "MPI", prefixes: &["MPI_", "ompi_"], marks: &["mpi", "MPI::"], flags: "-lmpi", cmake: Some(("MPI", "MPI::MPI_CXX")) },

@@ -109,6 +109,10 @@ fn one_for_each_cause(findings: Vec<Finding>) -> Vec<Finding> {
     findings.into_iter().filter_map(keep).collect()
 }
 
+fn spot(location: &Location) -> (std::path::PathBuf, u32) {
+    (location.path().into(), location.range.start)
+}
+
 fn on_same_line(one: &Location, other: &Location) -> bool {
     one.path() == other.path() && one.start().line == other.start().line
 }

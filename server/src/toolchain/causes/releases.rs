@@ -61,7 +61,11 @@ pub fn explain(case: &Case) -> Option<Cause> {
                 || !has_runtime && link.command.as_deref().is_some_and(fsycl::lacks_flag) && !is_foreign
         }
     };
-    if is_left_out || case.exact_definition().is_some() || super::libraries::comes_too_early(case, "-lsycl") {
+    if is_left_out
+        || case.seen.defined_in.is_some()
+        || case.exact_definition().is_some()
+        || super::libraries::comes_too_early(case, "-lsycl")
+    {
         return None;
     }
     if let Some(finding) = mixed(&installations) {

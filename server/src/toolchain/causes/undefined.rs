@@ -102,10 +102,10 @@ fn join(same: Vec<(Cause, String)>) -> Option<Finding> {
     let names: Vec<String> = grouped(&same, |(_, name)| name).iter().skip(1).map(|group| group[0].1.clone()).collect();
     let mut causes = same.into_iter().map(|(cause, _)| cause.finding);
     let mut finding = causes.next()?;
-    let others =
-        grouped(causes.filter_map(|other| other.location).filter(|at| Some(at) != finding.location.as_ref()), |at| {
-            (at.path().to_owned(), at.range.start)
-        });
+    let others = grouped(
+        causes.filter_map(|other| other.location).filter(|at| Some(at) != finding.location.as_ref()),
+        super::spot,
+    );
     for location in others.into_iter().take(8).filter_map(|same| same.into_iter().next()) {
         finding = finding.note(location, "the same applies here");
     }

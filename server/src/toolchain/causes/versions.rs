@@ -46,12 +46,15 @@ const NEWER_LIBRARY: [(&str, &str); 8] = [
     ("__isoc23_", "glibc 2.38"),
 ];
 
+/// A library, the version that it lacks, and who needs that.
+type Need<'a> = (&'a String, &'a String, &'a String);
+
 pub fn explain(evidence: &Evidence) -> Vec<Finding> {
     let symptoms = evidence.symptoms(|symptom| match symptom {
         Symptom::VersionNotFound { library, version, required_by } => Some((library, version, required_by)),
         _ => None,
     });
-    let explain = |same: Vec<((&String, &String, &String), &Seen<Symptom>)>| {
+    let explain = |same: Vec<(Need, &Seen<Symptom>)>| {
         let ((library, version, required_by), seen) =
             *same.iter().max_by_key(|((_, version, _), _)| (version.starts_with("GLIBC"), version_numbers(version)))?;
         let job = evidence.job(seen);
@@ -80,7 +83,7 @@ fn version_numbers(version: &str) -> Vec<u32> {
 
 fn missing_version(evidence: &Evidence, job: &Job, version: &str, user: &str, library: Option<&str>) -> Finding {
     let found = |name: &str| library.map_or_else(|| format!("the {name} that is found"), |path| format!("`{path}`"));
-    let message = |name: &str| format!("{user} needs `{version}`, and {} is too old to have it", found(name));
+    let message = |name: &str| format!("{user} needs `{version}`, and {} does not have it", found(name));
     if version.starts_with("GLIBC_") {
         let help = format!("rebuild {user} on this system or an older one; glibc cannot be swapped for one program");
         return Finding::new(&LIBSTDCXX_TOO_OLD, None, message("libc")).help(help);
@@ -144,7 +147,9 @@ pub fn opencl_for_symbol(case: &Case) -> Option<Cause> {
     let is_linked = case.link.position("-lOpenCL").is_some() && !super::libraries::comes_too_early(case, "-lOpenCL");
     let is_loaded =
         (case.user_is_shared_library() || case.seen.reporter == Reporter::Loader) && needs_loader != Some(false);
-    (!is_absent && (is_linked || is_loaded)).then_some(())?;
+    // Code that uses OpenCL uses its older calls too, and those resolve.
+    let is_likely = case.link.command.is_none() && !case.user_is_shared_library();
+    (!is_absent && (is_linked || is_loaded || is_likely)).then_some(())?;
     let message = format!(
         "{} needs `{}`, and the first `libOpenCL.so.1` that is found is too old to have it",
         case.user(),
@@ -153,7 +158,7 @@ pub fn opencl_for_symbol(case: &Case) -> Option<Cause> {
     let linked =
         case.link.position("-lOpenCL").and_then(|index| case.link.inputs[index].path.as_ref()?.parent()?.to_str());
     let mut finding = old_opencl_loader(case.evidence, case.job, message, linked);
-    if case.seen.reporter == Reporter::Gnu && !is_linked {
+    if case.seen.reporter == Reporter::Gnu && is_loaded && !is_linked {
         finding = finding.note(None, format!("the linker searches {LIBRARY_PATH} for what a shared library needs"));
     }
     Some(Cause::keyed("", finding))

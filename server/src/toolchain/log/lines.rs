@@ -75,6 +75,8 @@ fn strip_prefix(line: &str) -> Option<&str> {
         // Docker's `#12 3.45 `, and the workflow commands of GitHub and Azure.
         b'#' => match line.strip_prefix("##[") {
             Some(rest) => Some(rest.split_once(']')?.1),
+            // LLVM's test runner.
+            None if line.starts_with("# | ") => Some(&line[4..]),
             None => seconds(line[1..].split_once(' ').filter(|(step, _)| is_number(step))?.1),
         },
         // Quoted in a mail or an issue.

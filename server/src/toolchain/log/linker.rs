@@ -1,6 +1,7 @@
 //! ld.bfd, gold, lld, mold, the MSVC and Apple linkers, and the dynamic loader.
 
-use super::reader::{Hit, Reader, Signature, first_word, last_field, quote, quoted};
+use super::lines::is_number;
+use super::reader::{Hit, QUOTES, Reader, Signature, first_word, last_field, quote, quoted};
 use super::{Place, Reporter, Symptom, Undefined};
 use crate::toolchain::paths;
 
@@ -20,7 +21,10 @@ pub const SIGNATURES: &[Signature] = &[
     ("undefined reference due to --no-allow-shlib-undefined: ", undefined_in_shared_library),
     ("undefined symbol: ", undefined_symbol),
     ("undefined hidden symbol: ", undefined_symbol),
-    ("unresolved external symbol ", undefined_in_msvc),
+    ("undefined protected symbol: ", undefined_symbol),
+    // MSVC's tools speak the language of Windows, and only their codes and quotes stay the same.
+    ("LNK2019", undefined_in_msvc),
+    ("LNK2001", undefined_in_msvc),
     (", referenced from:", undefined_in_apple),
     ("ymbol not found: ", |reader, hit| {
         hit.before.contains("dyld").then_some(())?;
@@ -57,8 +61,8 @@ pub const SIGNATURES: &[Signature] = &[
     ("library not found: ", library_not_found),
     ("library not found for -l", library_not_found),
     ("ld: library '", library_not_found),
-    ("LNK1104: cannot open file ", library_file_not_found),
-    ("LNK1181: cannot open input file ", library_file_not_found),
+    ("LNK1104", library_not_found_in_msvc),
+    ("LNK1181", library_not_found_in_msvc),
     (": cannot find ", library_file_not_found),
     (": cannot open ", library_file_not_found),
     ("error: could not open ", library_file_not_found),
@@ -68,7 +72,8 @@ pub const SIGNATURES: &[Signature] = &[
         let name = hit.before.rsplit(' ').next()?.into();
         reader.record(Symptom::DependencyNotFound { name, needed_by: needed_by.into() }, hit.line)
     }),
-    ("mismatch detected for ", msvc_mismatch),
+    ("LNK2038", msvc_mismatch),
+    ("/failifmismatch: ", msvc_mismatch),
     (" not found (required by ", |reader, hit| {
         let (library, version) = hit.before.rsplit_once(": version ")?;
         let (library, version) = (last_field(library).into(), quoted(version).into());
@@ -190,9 +195,11 @@ fn undefined_symbol(reader: &mut Reader, hit: Hit) -> Option<()> {
 }
 
 fn undefined_in_msvc(reader: &mut Reader, hit: Hit) -> Option<()> {
-    hit.before.contains("LNK20").then_some(())?;
-    let object = Some(msvc_object(hit.before).to_owned());
-    undefined(reader, hit, msvc_symbol(hit.after), object, None, Reporter::Msvc)
+    let text = hit.after.split_once("external symbol ").map(|(_, text)| text);
+    let text = text.or_else(|| Some(&hit.after[hit.after.find(['"', '“'])?..]));
+    let text = text.or_else(|| hit.after.split([' ', '\t']).find(|word| word.contains('_')))?;
+    let object = Some(msvc_object(hit.before).to_owned()).filter(|object| !object.is_empty());
+    undefined(reader, hit, msvc_symbol(text), object, None, Reporter::Msvc)
 }
 
 fn undefined_in_apple(reader: &mut Reader, hit: Hit) -> Option<()> {
@@ -210,6 +217,9 @@ fn undefined(
     reporter: Reporter,
 ) -> Option<()> {
     (!symbol.is_empty()).then_some(())?;
+    if symbol.starts_with("__ockl_") || symbol.starts_with("__ocml_") {
+        return reader.record(Symptom::OffloadToolMissing(super::OffloadTool::RocmDeviceLibrary), hit.line);
+    }
     reader.log.is_build |= reporter != Reporter::Loader;
     reader.record(
         Symptom::Undefined(Undefined { symbol: symbol.into(), user, source, defined_in: None, reporter }),
@@ -239,6 +249,10 @@ fn library_not_found(reader: &mut Reader, hit: Hit) -> Option<()> {
     reader.record(Symptom::LibraryNotFound { name: format!("-l{}", first_word(hit.after)) }, hit.line)
 }
 
+fn library_not_found_in_msvc(reader: &mut Reader, hit: Hit) -> Option<()> {
+    library_file_not_found(reader, Hit { after: hit.after.split(QUOTES).find(|part| paths::is_archive(part))?, ..hit })
+}
+
 fn library_file_not_found(reader: &mut Reader, hit: Hit) -> Option<()> {
     let name = quoted(hit.after).split(": ").next()?;
     let is_library = paths::is_archive(name) || paths::is_shared_library(name) && paths::extension(name) != "dll";
@@ -246,12 +260,12 @@ fn library_file_not_found(reader: &mut Reader, hit: Hit) -> Option<()> {
 }
 
 fn msvc_mismatch(reader: &mut Reader, hit: Hit) -> Option<()> {
-    let key = quoted(hit.after);
-    matches!(key, "RuntimeLibrary" | "_ITERATOR_DEBUG_LEVEL").then_some(())?;
+    let key = hit.after.split(QUOTES).find(|part| matches!(*part, "RuntimeLibrary" | "_ITERATOR_DEBUG_LEVEL"))?;
     // lld-link gives the objects and values on lines of their own.
-    let mut values = hit.after.split(" value ").skip(1).map(quoted);
+    let mut values =
+        hit.after.split(QUOTES).filter(|part| is_number(part) || part.starts_with("MT") || part.starts_with("MD"));
     let (first, second) = (values.next().unwrap_or_default(), values.next().unwrap_or_default());
-    let other = hit.after.rsplit_once(" in ").map_or("", |(_, object)| object.trim());
+    let other = hit.after.split([' ', '\t']).find(|word| is_binary(word)).unwrap_or_default();
     let sides = [(msvc_object(hit.before).into(), first.into()), (other.into(), second.into())];
     reader.record(Symptom::MsvcMismatch { key: key.into(), sides }, hit.line)
 }
@@ -295,13 +309,13 @@ fn is_binary(name: &str) -> bool {
 }
 
 fn msvc_object(prefix: &str) -> &str {
-    prefix.split(" : error").next().unwrap_or(prefix).rsplit(" : ").next().unwrap_or(prefix).trim()
+    prefix.rsplit(" : ").map(str::trim).find(|field| is_binary(field)).unwrap_or_default()
 }
 
 /// The readable name in `"int __cdecl f(int)" (?f@@YAHH@Z)`, or else the bare one.
 fn msvc_symbol(text: &str) -> &str {
-    match text.strip_prefix('"') {
-        Some(rest) => rest.split('"').next().unwrap_or(rest),
+    match text.strip_prefix(['"', '“']) {
+        Some(rest) => rest.split(['"', '”']).next().unwrap_or(rest),
         None => text.split(' ').next().unwrap_or(text),
     }
 }

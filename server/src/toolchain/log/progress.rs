@@ -43,12 +43,14 @@ fn read_bracketed(reader: &mut Reader, line: &str) -> Option<()> {
         return Some(());
     }
     match label {
-        "RUN" => reader.section = Section::UnitTest,
-        "OK" | "PASS" | "PASSED" | "SKIPPED" => {
-            if std::mem::take(&mut reader.section) == Section::UnitTest {
-                reader.retract(|symptom| !symptom.is_warning() && !matches!(symptom, Symptom::Failure { .. }));
-            }
+        "RUN" => {
+            reader.end_job();
+            reader.section = Section::UnitTest;
         }
+        "OK" | "PASS" | "PASSED" | "SKIPPED" => match std::mem::take(&mut reader.section) {
+            Section::UnitTest => reader.retract(|symptom| !symptom.is_warning()),
+            _ => reader.retract_what_was_handled(),
+        },
         "FAILED" => {
             reader.section = Section::Ordinary;
             reader.record(Symptom::Failure { kind: Failure::Echo, place: None }, line);
@@ -160,7 +162,7 @@ fn read_plain(reader: &mut Reader, line: &str) -> Option<()> {
         }
         return None;
     } else {
-        return ["PASS", "ok "].iter().any(|verdict| line.starts_with(verdict)).then_some(());
+        ["PASS", "ok "].iter().any(|verdict| line.starts_with(verdict)).then(|| reader.retract_what_was_handled())?;
     }
     Some(())
 }

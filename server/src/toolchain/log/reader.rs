@@ -165,6 +165,14 @@ impl Reader {
         self.last = None;
     }
 
+    /// What a program printed and then got over is its own business. A script may hide a real failure, though.
+    pub fn retract_what_was_handled(&mut self) {
+        let mut of_job = self.log.symptoms.iter().rev().take_while(|seen| seen.job == self.log.jobs.len()).take(100);
+        if !of_job.any(|seen| matches!(seen.what, Symptom::Failure { kind: Failure::Crash | Failure::Echo, .. })) {
+            self.retract(Symptom::can_be_caught);
+        }
+    }
+
     pub fn built(&mut self, output: &str) {
         self.log.is_build = true;
         let name = target_name(output);
@@ -206,7 +214,7 @@ pub fn quote(text: &str) -> String {
     }
 }
 
-const QUOTES: [char; 7] = ['`', '\'', '"', '‘', '’', '“', '”'];
+pub const QUOTES: [char; 7] = ['`', '\'', '"', '‘', '’', '“', '”'];
 
 /// The text between the quotes that it starts with. Pasting may have lost either of them.
 pub fn quoted(text: &str) -> &str {

@@ -55,6 +55,12 @@ pub const SIGNATURES: &[Signature] = &[
     }),
     ("unimplemented function(s) used:", |reader, hit| unnamed_device_symbol(reader, hit)),
     ("Internal linker error", unnamed_device_symbol),
+    ("ZE_RESULT_ERROR_INVALID_MODULE_UNLINKED", unnamed_device_symbol),
+    ("amdgcn-link command failed", after_device_link),
+    ("backend compiler failed build", after_device_link),
+    ("nvlink error", |reader, hit| {
+        device_symbol(reader, hit, quoted(hit.after.split_once("ndefined reference to ")?.1))
+    }),
     ("No kernel named ", |reader, hit| {
         let (name, _) = hit.after.split_once("was found")?;
         reader.record(Symptom::NoKernel { name: name.trim().into() }, hit.line)
@@ -83,10 +89,9 @@ pub const SIGNATURES: &[Signature] = &[
     }),
     ("ONEAPI_DEVICE_SELECTOR", bad_selector),
     ("Incomplete selector!", bad_selector),
-    ("alling back to ", |reader, _| {
-        reader.retract(|symptom| matches!(symptom, Symptom::NoDevice { .. }));
-        None
-    }),
+    ("alling back ", went_on),
+    ("allback to ", went_on),
+    ("Running on ", went_on),
     ("(Producer: ", |reader, hit| reader.record(Symptom::UnreadableBitcode, hit.line)),
     ("pi::loadOsLibrary", in_plugin_loading),
     ("pi::loadOsPluginLibrary", in_plugin_loading),
@@ -122,8 +127,26 @@ fn unnamed_device_symbol(reader: &mut Reader, hit: Hit) -> Option<()> {
     reader.record(Symptom::DeviceSymbol { symbol: None, is_fatal: true }, hit.line)
 }
 
+/// Device linkers word their errors as the host's do, and only the line after them tells which it was.
+fn after_device_link(reader: &mut Reader, _: Hit) -> Option<()> {
+    let job = reader.log.jobs.len();
+    for seen in reader.log.symptoms.iter_mut().rev().take_while(|seen| seen.job == job).take(1000) {
+        if let Symptom::Undefined(undefined) = &seen.what {
+            seen.what = Symptom::DeviceSymbol { symbol: Some(undefined.symbol.clone()), is_fatal: true };
+        }
+    }
+    None
+}
+
 fn fp64(reader: &mut Reader, hit: Hit) -> Option<()> {
     (!hit.before.contains("arning")).then(|| reader.record(Symptom::Aspect("fp64".into()), hit.line))?
+}
+
+fn went_on(reader: &mut Reader, _: Hit) -> Option<()> {
+    if matches!(reader.log.symptoms.last()?.what, Symptom::NoDevice { .. }) {
+        reader.retract_what_was_handled();
+    }
+    None
 }
 
 fn no_image(reader: &mut Reader, hit: Hit) -> Option<()> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::reader::{Reader, Section, quote};
 use super::{Echoed, Failure, Symptom, Variables};
 use crate::toolchain::command::{self, Program, is_assignment, is_launcher};
-use crate::toolchain::paths::{self, file_name};
+use crate::toolchain::paths;
 
 /// The variables that decide which tools, libraries and devices are found. No other is ever kept.
 pub const VARIABLES: [&str; 18] = [
@@ -101,7 +101,12 @@ fn after_prompt(line: &str) -> Option<&str> {
     // `(env) user@host:~/dir$ `, `[user@host dir]$ ` and `C:\dir>`.
     let is_prompt = match head[end] {
         b'>' => matches!(prompt.as_bytes(), [_, b':', b'\\', ..]) && !prompt[2..].contains([':', '(', '<']),
-        _ => prompt.contains('@') && !prompt.contains(": ") && prompt.split(' ').count() <= 3 && typed.starts_with(' '),
+        _ => {
+            (prompt.contains('@') || prompt.starts_with('~'))
+                && !prompt.contains(": ")
+                && prompt.split(' ').count() <= 3
+                && typed.starts_with(' ')
+        }
     };
     is_prompt.then(|| typed.trim_start())
 }
@@ -198,13 +203,7 @@ fn read_status(reader: &mut Reader, status: &str) -> Option<()> {
         Some((_, signal)) => failure(reader, Failure::Crash, &format!("killed by {}", signal.trim_end_matches(')'))),
         None if status != "0" => failure(reader, Failure::Echo, &format!("exit status {status}")),
         None => {
-            // What a program that ended well printed is its own business.
-            if let Some(program) = reader.job.program.clone()
-                && !reader.log.is_build
-                && !matches!(file_name(&program), "sh" | "bash" | "cat")
-            {
-                reader.retract(|symptom| !symptom.is_warning());
-            }
+            reader.retract_what_was_handled();
             Some(())
         }
     }

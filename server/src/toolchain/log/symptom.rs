@@ -173,6 +173,16 @@ impl Job {
 }
 
 impl Symptom {
+    /// Whether it is the text of an exception, or of something else that a program may deal with.
+    pub fn can_be_caught(&self) -> bool {
+        match self {
+            Self::NoDevice { .. } | Self::BadSelector | Self::NoKernel { .. } | Self::NoImage => true,
+            Self::Aspect(_) | Self::SubGroupSize(_) | Self::NotLoaded { .. } => true,
+            Self::Failure { kind, .. } => *kind == Failure::Exception,
+            _ => false,
+        }
+    }
+
     /// Whether the build or the run went on after it.
     pub fn is_warning(&self) -> bool {
         matches!(

@@ -59,16 +59,12 @@ impl Script {
         Some(Fix::new(format!("add `{line}`"), Safety::Unsafe, [Edit::before(&first.location, format!("{line}\n"))]))
     }
 
-    /// The CMake command that links something to a target. CMake refuses to mix its two forms.
+    /// The CMake command that links something to a target.
     pub fn linking(&self, target: &Target, library: &str) -> String {
-        let is_plain = self.statements.iter().any(|statement| {
-            matches!(statement.words.as_slice(), [name, first, ..] if statement.name == "target_link_libraries"
-                && name.text == written_name(self, target) && !KEYWORDS.contains(&&*first.text))
-        });
         format!(
             "target_link_libraries({} {}{library})",
             written_name(self, target),
-            if is_plain { "" } else { "PRIVATE " }
+            if target.links_plainly { "" } else { "PRIVATE " }
         )
     }
 

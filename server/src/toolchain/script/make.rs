@@ -212,7 +212,13 @@ impl Makefile<'_> {
             None => self.built_in(input, link),
         };
         let units = link.command().inputs().into_iter().filter_map(unit).collect();
-        Target { name: paths::library_name(output).into(), output: output.into(), link: link.clone(), units }
+        Target {
+            name: paths::library_name(output).into(),
+            output: output.into(),
+            link: link.clone(),
+            units,
+            links_plainly: false,
+        }
     }
 
     /// Make's own rule for an object.

@@ -51,6 +51,8 @@ pub struct Target {
     /// Its `location` is the target line: `add_executable`, `add_library` or the link recipe.
     pub link: Step,
     pub units: Vec<Unit>,
+    /// Whether its `target_link_libraries` has no keyword. CMake refuses to mix the two forms.
+    pub links_plainly: bool,
 }
 
 #[derive(Debug)]

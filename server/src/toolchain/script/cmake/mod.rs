@@ -212,8 +212,8 @@ impl Evaluator<'_> {
         // Either branch may be the one that is taken, so the flags and files of both are kept.
         let is_list = |word: &Word| word.text.starts_with('-') || word.text.contains(".c");
         if self.conditions > 0 && values.iter().any(is_list) {
-            let new: std::collections::BTreeSet<Location> = values.iter().map(|word| word.location.clone()).collect();
-            values.splice(..0, self.variable(name).iter().filter(|old| !new.contains(&old.location)).cloned());
+            let new: rustc_hash::FxHashSet<String> = values.iter().map(|word| word.text.clone()).collect();
+            values.splice(..0, self.variable(name).iter().filter(|old| !new.contains(&old.text)).cloned());
             self.budget = self.budget.saturating_sub(values.len() / 8);
         }
         self.directory.variables.insert(name.into(), values.into());

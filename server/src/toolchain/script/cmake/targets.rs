@@ -32,6 +32,7 @@ pub struct Draft {
     kind: Kind,
     location: Location,
     sources: Vec<PathBuf>,
+    links_plainly: bool,
     own: Usage,
     /// What its users get.
     interface: Usage,
@@ -70,6 +71,7 @@ pub fn command(evaluator: &mut Evaluator, statement: &Statement, words: &[Word])
             let draft =
                 evaluator.drafts.iter_mut().rfind(|draft| words.first().is_some_and(|word| word.text == draft.name))?;
             let (mut is_own, mut is_passed_on) = (true, name == "target_link_libraries");
+            draft.links_plainly |= is_passed_on && !matches!(&*words.get(1)?.text, "PRIVATE" | "PUBLIC" | "INTERFACE");
             for word in &words[1..] {
                 match word.text.as_str() {
                     "PRIVATE" | "PUBLIC" | "INTERFACE" => {
@@ -103,7 +105,17 @@ fn declare(evaluator: &mut Evaluator, statement: &Statement, words: &[Word]) -> 
     };
     let location = evaluator.call.clone().unwrap_or_else(|| statement.location.clone());
     let (output_name, sources, own, interface, compiler) = Default::default();
-    let mut draft = Draft { name: name.text.clone(), output_name, kind, location, sources, own, interface, compiler };
+    let mut draft = Draft {
+        name: name.text.clone(),
+        output_name,
+        kind,
+        location,
+        sources,
+        links_plainly: false,
+        own,
+        interface,
+        compiler,
+    };
     rest.iter().for_each(|word| draft.add_source(word, &evaluator.directory));
     draft.interface.libraries.extend(rest.last().filter(|_| has("ALIAS")).cloned());
     evaluator.budget = evaluator.budget.saturating_sub(100);
@@ -245,5 +257,5 @@ fn target(draft: &Draft, by_name: &FxHashMap<&str, &Draft>) -> Option<Target> {
             .chain(usage.libraries)
             .collect(),
     };
-    Some(Target { name: draft.name.clone(), output, link: step(link), units })
+    Some(Target { name: draft.name.clone(), output, link: step(link), units, links_plainly: draft.links_plainly })
 }
