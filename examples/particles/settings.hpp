@@ -1,0 +1,4 @@
+#pragma once
+#include <string>
+
+int setting(const std::string& name, int fallback);
