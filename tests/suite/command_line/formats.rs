@@ -64,9 +64,16 @@ note: the kernel
   |
 2 | run([] {
   |     ^^^^
-  = note: a fact with no place
+note: a fact with no place
 
 ";
+    assert_eq!(render(Format::Full, &[finding]), expected);
+}
+
+#[test]
+fn full_draws_no_gutter_for_a_cause_in_the_environment() {
+    let finding = Finding::new(&LINK_ORDER, None, "no driver").note(None, "none is installed").help("install one");
+    let expected = "error[link-order]: no driver\nnote: none is installed\nhelp: install one\n\n";
     assert_eq!(render(Format::Full, &[finding]), expected);
 }
 

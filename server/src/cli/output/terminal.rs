@@ -49,23 +49,13 @@ pub fn full(printer: &Printer, finding: &Finding) -> String {
     // Notes tell a story in order, so they are drawn together only if all of those with a place can be.
     let together = finding.related.iter().filter(|note| note.location.is_some()).all(is_near);
 
-    let mut groups = Vec::new();
-    let mut group = Group::with_title(level.primary_title(printable(&finding.message)).id(finding.rule.as_ref()));
-    if let Some(location) = &finding.location {
-        group = group.element(excerpt(printer, location, if together { &finding.related } else { &[] }));
+    let title = level.primary_title(printable(&finding.message)).id(finding.rule.as_ref());
+    let drawn_notes = if together { finding.related.as_slice() } else { &[] };
+    let mut groups = vec![title.elements(finding.location.iter().map(|at| excerpt(printer, at, drawn_notes)))];
+    for note in finding.related.iter().filter(|note| !together || note.location.is_none()) {
+        let title = Level::NOTE.secondary_title(printable_lines(&note.message));
+        groups.push(title.elements(note.location.iter().map(|at| excerpt(printer, at, &[]))));
     }
-    for note in &finding.related {
-        let message = printable_lines(&note.message);
-        match &note.location {
-            None => group = group.element(Level::NOTE.message(message)),
-            Some(_) if together => {}
-            Some(location) => {
-                let next = Level::NOTE.secondary_title(message).element(excerpt(printer, location, &[]));
-                groups.push(std::mem::replace(&mut group, next));
-            }
-        }
-    }
-    groups.push(group);
     if let Some(help) = &finding.help {
         groups.push(Group::with_title(Level::HELP.secondary_title(printable_lines(help))));
     }
@@ -75,7 +65,10 @@ pub fn full(printer: &Printer, finding: &Finding) -> String {
         groups.push(Group::with_title(Level::HELP.with_name("fix").secondary_title(title)));
     }
     let renderer = if printer.colour { Renderer::styled() } else { Renderer::plain() };
-    renderer.render(&groups) + "\n\n"
+    // Drawn as one, a title with no snippet would have an empty gutter under it.
+    let (title, rest) = groups.split_at(usize::from(finding.location.is_none()));
+    let drawn = [title, rest].into_iter().filter(|groups| !groups.is_empty());
+    drawn.map(|groups| renderer.render(groups) + "\n").collect::<String>() + "\n"
 }
 
 fn is_drawable(location: &Location) -> bool {
