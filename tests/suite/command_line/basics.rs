@@ -39,6 +39,12 @@ fn a_broken_compile_database_is_an_error() {
 }
 
 #[test]
+fn a_log_that_shows_nothing_is_pointed_out() {
+    let run = Project::new(&[]).run(&["check", "--build-log", "-"]);
+    assert!(run.stderr.starts_with("note: standard input shows no build and no failure"), "{run:#?}");
+}
+
+#[test]
 fn files_that_are_not_source_pass() {
     let project = project("", &[("notes.md", BAD)]);
     let run = project.run(&["check", "notes.md"]);

@@ -42,6 +42,13 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let logs = args.build_log.iter().map(|path| read_log(path)).collect::<Result<Vec<_>>>()?;
+    for (path, log) in args.build_log.iter().zip(&logs) {
+        if !args.quiet && !log.is_build() && !log.failed() && !log.has_symptoms() {
+            let name = if path == "-" { "standard input".into() } else { path.to_string_lossy() };
+            let name = output::printable(&name);
+            output::tell(&format!("note: {name} shows no build and no failure; errors are captured only with `2>&1`"));
+        }
+    }
     check(&mut parts, &logs, args);
 
     let mut could_not_run = false;
