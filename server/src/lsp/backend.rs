@@ -154,12 +154,11 @@ impl Backend {
     pub async fn build_output(&self, output: BuildOutput) -> Result<Explained> {
         let cwd = output.cwd.as_ref().and_then(file_path);
         let capture = match (output.text, output.uri.as_ref().and_then(file_path)) {
-            (Some(text), _) => Capture::Command { text, command: output.command, exit_code: output.exit_code },
+            (Some(text), _) => Capture::Command { text, command: output.command, exit_code: output.exit_code, cwd },
             (None, Some(path)) => Capture::File(path),
             (None, None) => return Err(Error::invalid_params("`text` or a file's `uri` is needed")),
         };
-        let explained =
-            self.session().ask(Wait::Edits, move |session| session.explain(capture, cwd.as_deref())).await?;
+        let explained = self.session().ask(Wait::Edits, move |session| session.explain(capture)).await?;
         let findings = explained.await.map_err(|_| Error::internal_error())?.map_err(Error::invalid_params)?;
         Ok(Explained { findings })
     }

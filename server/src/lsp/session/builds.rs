@@ -25,14 +25,17 @@ pub enum Capture {
         text: String,
         command: Option<String>,
         exit_code: Option<i64>,
+        cwd: Option<PathBuf>,
     },
     File(PathBuf),
-    BuildFolder,
+    /// That of the project at this root.
+    BuildFolder(PathBuf),
 }
 
 #[derive(PartialEq)]
 enum Source {
-    Command(Option<String>),
+    /// The command line, and where it ran.
+    Command(Option<(String, Option<PathBuf>)>),
     File(PathBuf),
     BuildFolder,
 }
@@ -49,7 +52,7 @@ pub struct Build {
 }
 
 pub struct Builds {
-    pub shown: Vec<Build>,
+    all: Vec<Build>,
     /// Projects whose build folder is to be looked at.
     pub stale_roots: BTreeSet<PathBuf>,
     known_logs: BTreeSet<PathBuf>,
@@ -60,8 +63,20 @@ pub struct Builds {
 
 impl Builds {
     pub fn new() -> anyhow::Result<Self> {
-        let (shown, stale_roots, known_logs) = Default::default();
-        Ok(Self { shown, stale_roots, known_logs, pool: pool(1)?, running: 0 })
+        let (all, stale_roots, known_logs) = Default::default();
+        Ok(Self { all, stale_roots, known_logs, pool: pool(1)?, running: 0 })
+    }
+
+    /// What a build folder shows is part of the explanation of any log, where it may have become an error.
+    pub fn shown(&self) -> impl Iterator<Item = &Build> + Clone {
+        let has_log = |root: &Path| self.all.iter().any(|it| it.root == root && it.source != Source::BuildFolder);
+        self.all.iter().filter(move |build| build.source != Source::BuildFolder || !has_log(&build.root))
+    }
+
+    /// A build that we did not see may have replaced the binaries that a finding rests on.
+    pub fn doubt_build_folders(&mut self) {
+        let of_folders = self.all.iter().filter(|build| build.source == Source::BuildFolder);
+        self.stale_roots.extend(of_folders.map(|build| build.root.clone()));
     }
 
     pub fn is_idle(&self) -> bool {
@@ -70,17 +85,21 @@ impl Builds {
 }
 
 impl Session {
-    /// The answer is the number of findings. `near` chooses among several projects.
-    pub fn explain(&mut self, capture: Capture, near: Option<&Path>) -> oneshot::Receiver<Result<usize, String>> {
+    /// The answer is the number of findings.
+    pub fn explain(&mut self, capture: Capture) -> oneshot::Receiver<Result<usize, String>> {
         let (sender, answer) = oneshot::channel();
         for folder in self.projects.folders.clone() {
             self.ensure_project(&self.projects.root_for(&folder));
         }
-        let file = if let Capture::File(path) = &capture { Some(path.as_path()) } else { None };
-        let mut places = near.into_iter().chain(file).chain(self.projects.folders.iter().map(PathBuf::as_path));
+        let near = match &capture {
+            Capture::Command { cwd, .. } => cwd.as_ref(),
+            Capture::File(path) | Capture::BuildFolder(path) => Some(path),
+        };
+        let mut places = near.into_iter().chain(&self.projects.folders);
         let workspace = places.find_map(|place| self.projects.of(place)).or_else(|| self.projects.all().next());
         let Some(workspace) = workspace.cloned() else {
-            drop(sender.send(if file.is_some() { Err("open a folder or a source file first".into()) } else { Ok(0) }));
+            let is_file = matches!(capture, Capture::File(_));
+            drop(sender.send(if is_file { Err("open a folder or a source file first".into()) } else { Ok(0) }));
             return answer;
         };
         let view = View::new(self);
@@ -99,18 +118,18 @@ impl Session {
     }
 
     pub fn clear_build_findings(&mut self) {
-        self.remove_builds(|build| build.source != Source::BuildFolder);
+        self.change_builds(|builds| builds.retain(|build| build.source == Source::BuildFolder));
     }
 
-    pub(super) fn forget_builds(&mut self, of_root: impl Fn(&Path) -> bool) {
-        self.remove_builds(|build| of_root(&build.root));
+    pub(super) fn forget_builds(&mut self, root: &Path) {
+        self.change_builds(|builds| builds.retain(|build| build.root != root));
     }
 
     pub(super) fn explain_build_folders(&mut self) {
         while !self.background.is_paused()
             && let Some(root) = self.builds.stale_roots.pop_first()
         {
-            self.explain(Capture::BuildFolder, Some(&root));
+            self.explain(Capture::BuildFolder(root));
         }
     }
 
@@ -131,34 +150,35 @@ impl Session {
                 || path.metadata().and_then(|file| file.modified()).map(|time| time.elapsed().unwrap_or_default());
             let is_new = self.builds.known_logs.insert(path.clone());
             if changed.contains(&path) || is_new && age().is_ok_and(|age| !is_of_run || age < LAST_RUN_LIFE) {
-                self.explain(Capture::File(path), None);
+                self.explain(Capture::File(path));
             }
         }
     }
 
     fn add_build(&mut self, build: Build) -> usize {
-        self.remove_builds(|earlier| build.makes_obsolete(earlier));
         let count = build.findings.len();
-        if count > 0 {
-            self.touch_build(&build);
-            self.builds.shown.push(build);
+        if build.log.is_build() {
+            self.builds.stale_roots.insert(build.root.clone());
         }
-        if self.builds.shown.len() > MAX_BUILDS {
-            let oldest = self.builds.shown.remove(0);
-            self.touch_build(&oldest);
-        }
+        self.change_builds(|builds| {
+            builds.retain(|earlier| !build.makes_obsolete(earlier));
+            builds.extend((count > 0).then_some(build));
+            builds.drain(..builds.len().saturating_sub(MAX_BUILDS));
+        });
         count
     }
 
-    fn remove_builds(&mut self, is_obsolete: impl Fn(&Build) -> bool) {
-        let removed: Vec<Build> = self.builds.shown.extract_if(.., |build| is_obsolete(build)).collect();
-        removed.iter().for_each(|build| self.touch_build(build));
+    fn change_builds(&mut self, change: impl FnOnce(&mut Vec<Build>)) {
+        self.touch_builds();
+        change(&mut self.builds.all);
+        self.touch_builds();
     }
 
-    fn touch_build(&mut self, build: &Build) {
-        (self.publisher.is_status_stale, self.publisher.needs_refresh) = (true, true);
-        let places = build.findings.iter().chain(&build.replaced).filter_map(|finding| finding.location.as_ref());
-        places.for_each(|place| self.publisher.touch(place.path().into()));
+    fn touch_builds(&mut self) {
+        for finding in self.builds.all.iter().flat_map(|build| build.findings.iter().chain(&build.replaced)) {
+            (self.publisher.is_status_stale, self.publisher.needs_refresh) = (true, true);
+            finding.location.iter().for_each(|place| self.publisher.touch(place.path().into()));
+        }
     }
 }
 
@@ -166,12 +186,13 @@ impl Build {
     fn read(capture: Capture, workspace: &Workspace, shown: Vec<Finding>, has_sycl: bool) -> io::Result<Self> {
         let (mut succeeded, mut is_foreign) = (None, false);
         let (source, log) = match capture {
-            Capture::BuildFolder => (Source::BuildFolder, None),
+            Capture::BuildFolder(_) => (Source::BuildFolder, None),
             Capture::File(path) => (Source::File(path.clone()), Some(read_log(&path)?)),
-            Capture::Command { text, command, exit_code } => {
+            Capture::Command { text, command, exit_code, cwd } => {
                 succeeded = exit_code.filter(|_| !text.trim().is_empty()).map(|code| code == 0);
                 is_foreign = !has_sycl && !text.contains("sycl") && !text.contains("SYCL");
-                (Source::Command(command.filter(|command| !command.is_empty())), Some(Log::read(text.as_bytes())?))
+                let command = command.filter(|command| !command.is_empty()).map(|command| (command, cwd));
+                (Source::Command(command), Some(Log::read(text.as_bytes())?))
             }
         };
         let mut kept = shown.clone();
@@ -185,7 +206,7 @@ impl Build {
                 rule => !(is_foreign && repeats.contains(&rule)),
             });
         }
-        if source != Source::BuildFolder && !log.is_build() && !log.failed() {
+        if source != Source::BuildFolder && !log.has_symptoms() && !log.failed() {
             // All that it could show is what the build folder shows by itself.
             findings.clear();
         }
@@ -195,7 +216,8 @@ impl Build {
 
     fn makes_obsolete(&self, earlier: &Self) -> bool {
         if self.root != earlier.root || [&self.source, &earlier.source].contains(&&Source::BuildFolder) {
-            return self.root == earlier.root && self.source == earlier.source;
+            let is_newer = self.source == Source::BuildFolder || self.log.is_build();
+            return self.root == earlier.root && earlier.source == Source::BuildFolder && is_newer;
         }
         let is_repeat = self.source == earlier.source && self.source != Source::Command(None);
         let was_interrupted = self.succeeded == Some(false) && !self.log.failed();

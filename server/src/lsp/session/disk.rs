@@ -23,6 +23,7 @@ pub struct Disk {
     scanner: Option<Scanner>,
     reported: Vec<PathBuf>,
     is_scan_wanted: bool,
+    is_listing_wanted: bool,
     next_scan: Instant,
     next_full_scan: Instant,
     has_listed: bool,
@@ -36,6 +37,7 @@ impl Disk {
             scanner: Some(Scanner::default()),
             reported: Vec::new(),
             is_scan_wanted: false,
+            is_listing_wanted: false,
             next_scan,
             next_full_scan: next_scan,
             has_listed: false,
@@ -55,9 +57,7 @@ impl Session {
     pub fn files_changed(&mut self, paths: Vec<PathBuf>, came_or_went: bool) {
         self.disk.reported.extend(paths);
         self.disk.is_scan_wanted = true;
-        if came_or_went {
-            self.disk.next_full_scan = Instant::now();
-        }
+        self.disk.is_listing_wanted |= came_or_went;
     }
 
     pub(super) fn look_at_disk(&mut self) {
@@ -69,23 +69,23 @@ impl Session {
         }
         let Some(mut scanner) = self.disk.scanner.take() else { return };
         (self.disk.is_scan_wanted, self.disk.next_scan) = (false, started + QUICK_INTERVAL);
-        let is_full = started >= self.disk.next_full_scan;
-        if is_full {
-            self.disk.next_full_scan = started + FULL_INTERVALS[usize::from(self.abilities.watches_files)];
-        }
-        let planned = self.disk.next_full_scan;
+        let wants_listing = std::mem::take(&mut self.disk.is_listing_wanted);
+        let is_full = wants_listing || started >= self.disk.next_full_scan;
         let order = Order {
             paths: self.watched_paths(is_full),
             reported: std::mem::take(&mut self.disk.reported),
             folders: is_full.then(|| self.projects.folders.clone()),
+            wants_listing,
             roots: self.projects.all().map(|workspace| workspace.root().to_owned()).collect(),
         };
         let scan = move || (scanner.scan(order), scanner, started.elapsed());
         self.handle.delegate(&self.disk.pool, scan, move |session, outcome| {
             let Ok((scan, scanner, took)) = outcome else { return session.disk.scanner = Some(Scanner::default()) };
             session.disk.scanner = Some(scanner);
-            if is_full && session.disk.next_full_scan == planned {
-                session.disk.next_full_scan = planned.max(started + took * FULL_SCAN_SHARE);
+            if is_full {
+                let least = FULL_INTERVALS[usize::from(session.abilities.watches_files)];
+                session.disk.next_full_scan = started + least.max(took * FULL_SCAN_SHARE);
+                session.builds.doubt_build_folders();
             }
             session.take_scan(scan);
         });

@@ -102,6 +102,10 @@ impl Session {
             workspace.analyzer().set_text(path, None);
             workspace.analyzer().file_changed(path);
         }
+        if !self.projects.is_in_folder(path) {
+            // Its project may be of no more use.
+            self.files_changed(Vec::new(), true);
+        }
         self.publisher.close(&self.peer, path, file.document.uri.clone());
         if self.is_as_on_disk(&file)
             && file.settles_at.is_none()

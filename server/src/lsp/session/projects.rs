@@ -102,7 +102,7 @@ impl Session {
             self.projects.errors.remove(&root);
             self.projects.configuration.remove(&root);
             self.projects.contributors.retain(|path| !path.starts_with(&root));
-            self.forget_builds(|of| of == root);
+            self.forget_builds(&root);
             self.reanalyse_under(&root);
         }
     }

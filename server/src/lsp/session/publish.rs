@@ -140,8 +140,7 @@ impl Session {
         if !is_due || self.background.is_paused() || !std::mem::take(&mut self.publisher.is_status_stale) {
             return;
         }
-        let causes =
-            self.builds.shown.iter().flat_map(|build| &build.findings).filter(|found| found.location.is_none());
+        let causes = self.builds.shown().flat_map(|build| &build.findings).filter(|found| found.location.is_none());
         let causes =
             causes.map(|found| (format!("{}: {}", found.rule, diagnostics::message(found, false)), found.severity));
         let errors = self.projects.errors.values().map(|error| (error.clone(), Severity::Error));

@@ -1,9 +1,10 @@
 //! Finds what changed on disk, by comparing times and sizes. It needs nothing of the client or the system.
 
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::analysis::is_source_file;
 use crate::toolchain::find_build_dir;
@@ -16,6 +17,7 @@ pub struct Scanner {
     started: SystemTime,
     stamps: FxHashMap<PathBuf, Option<(SystemTime, u64)>>,
     build_dirs: FxHashMap<PathBuf, Option<PathBuf>>,
+    listing_hash: Option<u64>,
 }
 
 pub struct Order {
@@ -24,6 +26,8 @@ pub struct Order {
     pub reported: Vec<PathBuf>,
     /// The folders to list, in a full scan.
     pub folders: Option<Vec<PathBuf>>,
+    /// Return the listing even if it is the same as the last.
+    pub wants_listing: bool,
     pub roots: Vec<PathBuf>,
 }
 
@@ -39,6 +43,7 @@ impl Default for Scanner {
             started: SystemTime::now() - CLOCK_SLACK,
             stamps: FxHashMap::default(),
             build_dirs: FxHashMap::default(),
+            listing_hash: None,
         }
     }
 }
@@ -59,6 +64,10 @@ impl Scanner {
         roots.retain(|root| {
             let now = find_build_dir(root);
             self.build_dirs.insert(root.clone(), now.clone()).is_some_and(|before| before != now)
+        });
+        let projects = projects.filter(|projects| {
+            let hash = FxBuildHasher.hash_one(Vec::from_iter(projects.iter().map(|it| (&it.root, &it.files))));
+            self.listing_hash.replace(hash) != Some(hash) || order.wants_listing
         });
         Scan { changed, projects, roots_with_new_build_dir: roots }
     }

@@ -46,14 +46,14 @@ impl<'a> View<'a> {
             let here = findings.iter().filter(move |found| found.location.as_ref().is_some_and(|at| at.path() == path));
             here.filter_map(|found| self.move_finding(found, Text::Shown))
         };
-        let builds = &self.session.builds.shown;
-        let replaced = builds.iter().flat_map(|build| shown(&build.replaced));
+        let builds = self.session.builds.shown();
+        let replaced = builds.clone().flat_map(|build| shown(&build.replaced));
         let key = |found: &Finding| (found.location.as_ref().map(|at| at.range.start), found.rule.clone());
         let replaced: BTreeSet<_> = replaced.map(|found| key(&found)).collect();
         let from_source = self.source_findings(path).into_iter().filter_map(|it| self.move_finding(&it, Text::Shown));
         let from_source = from_source.filter(|found| !replaced.contains(&key(found)));
         let mut findings: Vec<Finding> =
-            builds.iter().flat_map(|build| shown(&build.findings)).chain(from_source).collect();
+            builds.clone().flat_map(|build| shown(&build.findings)).chain(from_source).collect();
         findings.sort();
         findings.dedup_by(|a, b| (&a.location, &a.rule, &a.message) == (&b.location, &b.rule, &b.message));
         findings
@@ -77,7 +77,7 @@ impl<'a> View<'a> {
     /// The files that may have findings.
     pub fn files(&self) -> BTreeSet<&'a Path> {
         let Session { projects, open, builds, .. } = self.session;
-        let of_builds = builds.shown.iter().flat_map(|build| &build.findings).flat_map(|finding| &finding.location);
+        let of_builds = builds.shown().flat_map(|build| &build.findings).flat_map(|finding| &finding.location);
         projects.indexed.iter().chain(open.keys()).map(PathBuf::as_path).chain(of_builds.map(Location::path)).collect()
     }
 
