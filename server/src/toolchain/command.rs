@@ -69,7 +69,11 @@ impl Program {
         let name = name.strip_suffix(".exe").or_else(|| name.strip_suffix(".EXE")).unwrap_or(name);
         let name = name.trim_end_matches(|character: char| character.is_ascii_digit() || "-.".contains(character));
         // Cross compilers and conda's start with a triple.
-        let name = if name.ends_with("-cl") { name } else { name.rsplit('-').next()? };
+        let name = if name.ends_with("-cl") {
+            name
+        } else {
+            &name[name.bytes().rposition(|byte| byte == b'-').map_or(0, |at| at + 1)..]
+        };
         Some(match name {
             "icpx" | "icx" | "icx-cl" | "mpiicpx" | "mpiicx" => Self::Intel,
             "dpcpp" | "dpcpp-cl" => Self::Dpcpp,

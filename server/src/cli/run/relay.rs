@@ -44,10 +44,11 @@ pub fn run(command: &[OsString], file: File) -> io::Result<(Ending, io::Result<(
     let copies: Vec<_> = [stdout].into_iter().chain(stderr).zip(sinks).enumerate().map(start).collect();
     let ending = ending.wait_for(child)?;
 
+    let started = Instant::now();
     for (copy, state) in copies {
         let (mut quiet, mut waited) = (Instant::now(), Duration::ZERO);
         while !copy.is_finished() && quiet.elapsed() < QUIET_TIME && waited < LONGEST_DRAIN {
-            let step = Duration::from_micros(200);
+            let step = Duration::from_micros(if started.elapsed() < QUIET_TIME { 200 } else { 10_000 });
             thread::sleep(step);
             // A slow reader of our own output, such as a pager, must still get all of it.
             let is_writing = state.is_writing.load(Ordering::Relaxed);

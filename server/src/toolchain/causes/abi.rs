@@ -1,14 +1,15 @@
-//! Parts of one program that disagree on the C++ library: libstdc++'s two ABIs, libc++, and MSVC's runtimes.
+//! Parts of one program that disagree on the C++ library: libstdc++'s two ABIs, and libc++.
 
 use super::undefined::{Case, Cause};
 use crate::finding::{Edit, Finding, Fix, Safety};
 use crate::source::Location;
-use crate::toolchain::catalogue::{CXX_STDLIB_MISMATCH, CXX11_ABI_MISMATCH, MSVC_RUNTIME_MISMATCH};
+use crate::toolchain::catalogue::{CXX_STDLIB_MISMATCH, CXX11_ABI_MISMATCH};
 use crate::toolchain::command::{ABI_MACRO, Abi};
-use crate::toolchain::evidence::{Evidence, Link, container, user_name};
-use crate::toolchain::log::{Reporter, Symptom};
+use crate::toolchain::evidence::{Evidence, Link, Part};
+use crate::toolchain::log::Reporter;
 use crate::toolchain::paths::{self, file_name};
 use crate::toolchain::script::Word;
+use crate::toolchain::symbol::Symbol;
 
 /// Two sides that disagree, each with what a message calls it.
 pub struct Mismatch {
@@ -24,7 +25,8 @@ pub fn explain(case: &Case) -> Option<Cause> {
     if case.seen.reporter == Reporter::Msvc || case.exact_definition().is_some() {
         return None;
     }
-    let mismatch = by_twin(case).or_else(|| by_flags(case)).or_else(|| by_spelling(case))?;
+    let mismatch =
+        by_twin(case).or_else(|| by_listing(case)).or_else(|| by_flags(case)).or_else(|| by_spelling(case))?;
     let finding = finding(case.evidence, case.link, &mismatch);
     Some(Cause::at_its_place(finding))
 }
@@ -55,10 +57,26 @@ fn by_twin(case: &Case) -> Option<Mismatch> {
     })
 }
 
+/// The output of `nm` may be in the log.
+fn by_listing(case: &Case) -> Option<Mismatch> {
+    let fragment = case.symbol.fragment();
+    let listed = case.evidence.log.listed_symbols.iter().filter(|name| name.contains(&fragment));
+    let like: Vec<Symbol> = listed.map(|name| Symbol::parse(name)).filter(|other| other.is_like(case.symbol)).collect();
+    let twin = like.first().filter(|_| like.iter().all(|other| other.abi != case.symbol.abi))?;
+    let unmarked = |other: Option<Abi>| if other == Some(Abi::Cxx11) { Abi::Old } else { Abi::Cxx11 };
+    Some(Mismatch {
+        user: (case.user(), case.symbol.abi.unwrap_or(unmarked(twin.abi))),
+        provider: ("the library".into(), twin.abi.unwrap_or(unmarked(case.symbol.abi))),
+        is_prebuilt: case.source_definitions().is_empty(),
+        is_proved: true,
+        proof: format!("`{}` is undefined, and `nm` lists its twin: `{}`", case.symbol.short(), twin.printed),
+    })
+}
+
 fn by_flags(case: &Case) -> Option<Mismatch> {
-    let compiled = || case.seen.user.as_deref().and_then(|user| case.link.part_of(user)).map(|part| part.compile.abi());
+    let compiled = || case.seen.user.as_deref().and_then(|user| case.link.part_of(user)).map(|part| abi_of(part, case));
     let user = case.symbol.abi.or_else(compiled)?;
-    let is_odd = |abi: Abi| abi != user && !(case.seen.reporter == Reporter::Apple && abi == Abi::Cxx11);
+    let is_odd = |abi: Abi| abi != user;
     let definitions = case.source_definitions();
     let provider = match definitions.first() {
         Some(definition) => case.part_with(definition).filter(|_| !definition.is_template && !definition.is_inline),
@@ -67,31 +85,34 @@ fn by_flags(case: &Case) -> Option<Mismatch> {
             && case.declarations.iter().all(|found| !found.is_definition)
             && !case.symbol.is_sycl() =>
         {
-            case.link.parts.iter().find(|part| is_odd(part.compile.abi()) && paths::extension(&part.source) != "c")
+            case.link.parts.iter().find(|part| is_odd(abi_of(part, case)) && paths::extension(&part.source) != "c")
         }
         None => None,
     };
-    let provider = provider.filter(|part| is_odd(part.compile.abi()) && case.symbol.owner() != "std")?;
+    let provider = provider.filter(|part| is_odd(abi_of(part, case)) && case.symbol.owner() != "std")?;
     let is_proved = !provider.compile.is_inferred && !definitions.is_empty();
     let defines = if definitions.is_empty() { "likely defines" } else { "defines" };
     let source = file_name(&provider.source);
     let witness = if provider.compile.is_inferred { "the build script" } else { "its compile command" };
     Some(Mismatch {
         user: (case.user(), user),
-        provider: (format!("`{source}`"), provider.compile.abi()),
+        provider: (format!("`{source}`"), abi_of(provider, case)),
         is_prebuilt: false,
         is_proved,
         proof: format!(
             "`{}` is undefined; `{source}` {defines} it, and {witness} gives it {}",
             case.symbol.short(),
-            provider.compile.abi().describe()
+            abi_of(provider, case).describe()
         ),
     })
 }
 
 /// With no binary to read: only names that hold strings are missing, in a spelling that is unusual on this system.
 fn by_spelling(case: &Case) -> Option<Mismatch> {
-    let (symbol, abi, is_apple) = (case.symbol, case.symbol.abi?, case.seen.reporter == Reporter::Apple);
+    let (symbol, is_apple) = (case.symbol, case.seen.reporter == Reporter::Apple);
+    // A function that only returns a string has no mark in the old ABI, so it goes with the others of its library.
+    let by_siblings = || case.siblings().filter_map(|other| other.abi).find(|&abi| abi != Abi::Cxx11);
+    let abi = symbol.abi.or_else(by_siblings).filter(|_| symbol.abi.is_some() || symbol.owner() != "std")?;
     let linked = case.link.command.as_ref().map(|command| command.abi());
     let is_standard = symbol.owner() == "std";
     let provider = match abi {
@@ -113,7 +134,7 @@ fn by_spelling(case: &Case) -> Option<Mismatch> {
         let release = || case.evidence.compiler_installation(case.link.command.as_deref(), case.job);
         let has_both_abis =
             symbol.is_sycl() && abi == Abi::Old && release().is_some_and(|found| found.release.year >= 2025);
-        let is_missing = case.siblings().any(|other| other.abi.is_none() && other.parameters.is_some());
+        let is_missing = lacks_whole_library(case, abi);
         let is_own = case.declarations.iter().any(|declaration| declaration.is_definition);
         let can_provide = has_library || symbol.is_sycl() || case.seen.reporter == Reporter::Loader;
         (can_provide && !has_both_abis && !is_missing && !is_own && !super::libraries::lacks_known_owner(case))
@@ -138,6 +159,27 @@ fn by_spelling(case: &Case) -> Option<Mismatch> {
     })
 }
 
+/// Whether names that no ABI could change are undefined too.
+fn lacks_whole_library(case: &Case, abi: Abi) -> bool {
+    let siblings = || case.siblings().filter(|other| other.parameters.is_some() || !other.owner().is_empty());
+    let unmarked: Vec<_> = siblings().filter(|other| other.abi.is_none()).collect();
+    let returns_nothing = |other: &&Symbol| {
+        other.special.is_some() || other.name.rsplit("::").nth(1) == Some(other.leaf().trim_start_matches('~'))
+    };
+    let most = if abi == Abi::Cxx11 { 0 } else { siblings().count() / 2 };
+    unmarked.len() > most || unmarked.iter().any(returns_nothing)
+}
+
+/// On macOS every compiler but GCC itself uses libc++, even the one that is called `g++`.
+fn abi_of(part: &Part, case: &Case) -> Abi {
+    let is_native = case.seen.reporter == Reporter::Apple && !is_real_gcc(part.compile.driver());
+    if is_native && !part.compile.has("-stdlib=libstdc++") { Abi::Libcxx } else { part.compile.abi() }
+}
+
+fn is_real_gcc(driver: &str) -> bool {
+    file_name(driver).contains("g++-") && !driver.contains("clang")
+}
+
 fn is_computecpp(case: &Case) -> bool {
     case.evidence.uses_computecpp() || case.all.iter().any(|symbol| symbol.leaf() == "create_program_for_kernel_impl")
 }
@@ -159,13 +201,8 @@ pub fn finding(evidence: &Evidence, link: &Link, mismatch: &Mismatch) -> Finding
 
 fn with_stdlib_cure(evidence: &Evidence, link: &Link, mut finding: Finding) -> Finding {
     let Some(flag) = written_flag(evidence, link, |text| text == "-stdlib=libc++") else {
-        let compilers = evidence
-            .script()
-            .statements
-            .iter()
-            .filter(|statement| statement.name.contains("CXX") && !statement.name.contains("FLAGS"));
-        let odd =
-            compilers.flat_map(|statement| &statement.words).find(|word| file_name(&word.text).starts_with("g++"));
+        let is_gcc = |text: &str| file_name(text).starts_with("g++");
+        let odd = written_flag(evidence, link, is_real_gcc).or_else(|| written_flag(evidence, link, is_gcc));
         finding.location = odd.map(|word| word.location.clone()).or(finding.location);
         return finding
             .help("build every part with one compiler and one standard library; on Linux, libsycl uses libstdc++");
@@ -255,51 +292,4 @@ fn brought_by_torch(evidence: &Evidence, link: &Link) -> Option<Location> {
         .or_else(library)
         .map(|word| word.location.clone())
         .or_else(|| Some(evidence.script().package("Torch")?.location.clone()))
-}
-
-pub fn msvc(evidence: &Evidence) -> Option<Finding> {
-    let mismatches = evidence
-        .symptoms(|symptom| if let Symptom::MsvcMismatch { key, sides } = symptom { Some((key, sides)) } else { None });
-    let ((key, [(one, one_value), (other, other_value)]), seen) =
-        *mismatches.iter().find(|((key, _), _)| *key == "RuntimeLibrary").or(mismatches.first())?;
-    let describe = |value: &str| match value.split_once('_') {
-        Some((flag, _)) => format!("`/{flag}`"),
-        None => format!("`{key}={value}`"),
-    };
-    let message = match one_value.is_empty() || one.is_empty() {
-        true => format!("the linked objects disagree on `{key}`"),
-        false => format!(
-            "`{}` is compiled with {}, but `{}` with {}",
-            user_name(one),
-            describe(one_value),
-            user_name(other),
-            describe(other_value)
-        ),
-    };
-    let (script, link) = (evidence.script(), evidence.link(evidence.job(seen), None));
-    let flags = |runtime: &'static str| {
-        script.written_words().filter(move |word| matches!(word.text.strip_prefix(['/', '-']), Some(flag) if flag.trim_end_matches('d') == runtime))
-    };
-    let property = script.written_words().find(|word| word.text.ends_with("MSVC_RUNTIME_LIBRARY"));
-    let level = || {
-        script
-            .written_words()
-            .find(|word| word.text.contains("_ITERATOR_DEBUG_LEVEL") || word.text.contains("_HAS_ITERATOR_DEBUGGING"))
-    };
-    let setting = property.or_else(|| flags("MT").next()).or_else(level).or_else(|| flags("MD").next());
-    let library = || {
-        [one, other]
-            .into_iter()
-            .find_map(|object| link.written(container(object)).filter(|_| container(object) != object))
-    };
-    let location = setting.or_else(library).map(|word| word.location.clone()).or(link.location());
-    let cure = match setting {
-        Some(word) => format!("remove this `{}`, so that every target uses", word.text),
-        None => "build every object and library in one configuration, with".into(),
-    };
-    let finding = Finding::new(&MSVC_RUNTIME_MISMATCH, location, message).note(None, &seen.line);
-    Some(
-        finding
-            .help(format!("{cure} the DLL runtime: SYCL needs `/MD` in a release build and `/MDd` in a debug build")),
-    )
 }

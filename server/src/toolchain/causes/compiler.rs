@@ -162,7 +162,10 @@ fn pass_through(evidence: &Evidence, seen: &Seen<Diagnostic>) -> Option<(Finding
             None => finding = finding.note(None, format!("{}: {}", spelt(place), shorten(text))),
         }
     }
-    if diagnostic.text.contains("not device copyable") {
+    if is_sycl_header_missing(diagnostic) && evidence.uses_other_sycl() {
+        finding = finding
+            .help("compile this source with the SYCL implementation's own driver, as `add_sycl_to_target` arranges");
+    } else if diagnostic.text.contains("not device copyable") {
         finding = finding.help(
             "capture only device-copyable values: a `std::array`, a USM pointer or an accessor in place of a container",
         );

@@ -9,6 +9,7 @@ mod kernels;
 mod libraries;
 mod loading;
 mod macros;
+mod msvc;
 mod no_device;
 mod offload;
 mod preflight;
@@ -70,7 +71,7 @@ fn explain_log(evidence: &Evidence, source_findings: &[Finding]) -> Vec<Finding>
     let mut findings = undefined::explain(evidence);
     findings.extend(libraries::not_found(evidence));
     findings.extend(duplicates::explain(evidence));
-    findings.extend(abi::msvc(evidence));
+    findings.extend(msvc::explain(evidence));
     findings.extend(fsycl::rejected(evidence));
     findings.extend(offload::explain(evidence));
     findings.extend(device::explain(evidence));

@@ -7,8 +7,8 @@ use super::loading::{LIBRARY_PATH, examined, knows_environment, runtimes_on_path
 use crate::finding::{Finding, Severity};
 use crate::source::Location;
 use crate::toolchain::catalogue::*;
-use crate::toolchain::evidence::Evidence;
-use crate::toolchain::log::Symptom;
+use crate::toolchain::evidence::{Evidence, Link};
+use crate::toolchain::log::{Job, Symptom};
 use crate::toolchain::paths::{self, file_name};
 
 const FILTERS: [&str; 4] =
@@ -28,7 +28,8 @@ pub fn explain(evidence: &Evidence) -> Option<Finding> {
         return Some(finding.severity(Severity::Error).note(None, &seen.line));
     }
     let filter = FILTERS.into_iter().find_map(|name| Some((name, job.variables.get(name)?.as_deref()?)));
-    let written = filter_line(evidence);
+    let link = evidence.link(job, None);
+    let written = filter_line(evidence, &link, job, filter.is_some());
     let device = match kind {
         "" => "device".into(),
         "cpu" | "gpu" => kind.to_ascii_uppercase(),
@@ -49,7 +50,7 @@ pub fn explain(evidence: &Evidence) -> Option<Finding> {
         );
         return Some(Finding::new(&SHADOWED_RUNTIME, None, message).note(None, &seen.line).help(help));
     }
-    let facts = evidence.device_facts(&evidence.link(job, None));
+    let facts = evidence.device_facts(&link);
     let selector = facts
         .insight
         .device_selections
@@ -91,8 +92,8 @@ pub fn explain(evidence: &Evidence) -> Option<Finding> {
     Some(device::with_devices(evidence, finding))
 }
 
-/// The line of a script that sets a device filter.
-fn filter_line(evidence: &Evidence) -> Option<Location> {
+/// The line that sets a device filter.
+fn filter_line(evidence: &Evidence, link: &Link, job: &Job, is_set: bool) -> Option<Location> {
     let is_script = |file: &&PathBuf| {
         let name = file_name(file.to_str().unwrap_or_default());
         matches!(name, "CMakeLists.txt" | "Makefile" | "CMakePresets.json")
@@ -100,10 +101,18 @@ fn filter_line(evidence: &Evidence) -> Option<Location> {
     };
     let was_run = |file: &&PathBuf| {
         let name = file_name(file.to_str().unwrap_or_default());
-        !matches!(paths::extension(name), "sh" | "bat" | "ps1" | "env") || evidence.log.ran(name)
+        !matches!(paths::extension(name), "sh" | "bat" | "ps1" | "env")
+            || is_set
+            || evidence.log.ran(name)
+            || evidence.script().written_words().any(|word| file_name(&word.text) == name)
     };
     let files: Vec<&PathBuf> = evidence.project_files().iter().filter(is_script).filter(was_run).take(200).collect();
-    FILTERS.iter().find_map(|name| {
+    let in_script = |name: &&str| {
         evidence.mention(name, files.iter().copied(), |line| !line.starts_with('#') && line.contains(['=', ':']))
-    })
+    };
+    let sources = || link.parts.iter().filter_map(|part| evidence.source(&part.source, job));
+    let sources: Vec<PathBuf> = sources().take(200).collect();
+    let in_source =
+        |name: &&str| evidence.mention(name, &sources, |line| line.starts_with("setenv") || line.starts_with("putenv"));
+    FILTERS.iter().find_map(|name| in_script(name).or_else(|| in_source(name)))
 }

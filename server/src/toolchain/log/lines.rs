@@ -82,7 +82,7 @@ fn strip_prefix(line: &str) -> Option<&str> {
         // Quoted in a mail or an issue.
         b'>' => line.strip_prefix("> "),
         // `gh run view --log` starts with the job and the step.
-        _ => line.get(..line.floor_char_boundary(160)).and_then(|head| {
+        _ => line.get(..line.floor_char_boundary(160)).filter(|head| head.len() > 30).and_then(|head| {
             let first = memchr::memchr(b'\t', head.as_bytes())?;
             let second = first + 1 + memchr::memchr(b'\t', &head.as_bytes()[first + 1..])?;
             timestamp(&line[second + 1..])

@@ -149,12 +149,14 @@ fn add_object(reader: &mut Reader, object: &str) {
 fn undefined_in_gnu(reader: &mut Reader, hit: Hit) -> Option<()> {
     // A linker always says where. Only the start of a pasted line may have been lost.
     (hit.before.is_empty() || hit.before.trim_end().ends_with([':', ')'])).then_some(())?;
-    if hit.before.ends_with("warning: ") {
+    if hit.before.ends_with("warning: ") || reader.is_flooded() {
         return Some(());
     }
     let (object, source) = reference(site(hit.before));
-    let (symbol, version) =
-        (quoted(hit.after), hit.after.rsplit_once(", version ").map(|(_, version)| quoted(version)));
+    let (symbol, version) = (
+        quoted(hit.after),
+        hit.after.contains("', version '").then(|| hit.after.rsplit(' ').next().map_or("", quoted)),
+    );
     let symbol = version.map_or_else(|| symbol.into(), |version| format!("{symbol}@{version}"));
     let symbol = symbol.trim_end_matches(" [--no-allow-shlib-undefined]");
     let user = object.or_else(|| reader.linker.object.clone());
@@ -286,7 +288,8 @@ fn site(prefix: &str) -> &str {
 
 /// Reads `main.o:main.cpp:function main`, `main.cpp:(.text+0x43)`, `/src/main.cpp:3` and their like.
 fn reference(site: &str) -> (Option<String>, Option<Place>) {
-    let site = site.split(":(").next().unwrap_or(site).split(":function ").next().unwrap_or(site);
+    let is_end = |&at: &usize| site[at..].starts_with(":(") || site[at..].starts_with(":function ");
+    let site = &site[..memchr::memchr_iter(b':', site.as_bytes()).find(is_end).unwrap_or(site.len())];
     let (drive, rest) = site.split_at(if paths::is_absolute(site) && !site.starts_with(['/', '\\']) { 2 } else { 0 });
     let (mut object, mut source) = (None, None::<Place>);
     for (index, field) in rest.split(':').enumerate().take(8) {

@@ -27,6 +27,8 @@ pub struct Log {
     pub(super) jobs: Vec<Job>,
     /// What `ldd` printed: each soname, and the path that it resolved to.
     pub(super) loaded: BTreeSet<(String, String)>,
+    /// The definitions that `nm` printed.
+    pub(super) listed_symbols: BTreeSet<String>,
     /// What `sycl-ls` printed.
     pub(super) devices: BTreeSet<String>,
     /// The C++ compiler as CMake reported it: its name and version, and its path.

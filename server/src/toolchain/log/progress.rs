@@ -143,16 +143,20 @@ fn read_plain(reader: &mut Reader, line: &str) -> Option<()> {
         reader.job.program = command.split(' ').next().map(quote);
     } else if line.starts_with("Start ") && line[6..].trim_start().starts_with(|digit: char| digit.is_ascii_digit()) {
         reader.end_job();
-    } else if line.starts_with("100% tests passed") || line.contains(" Test ") && line.contains("   Passed ") {
+    } else if line.starts_with("100% tests passed") || line.ends_with(" sec") && line.contains("   Passed ") {
         reader.retract(|symptom| !symptom.is_warning());
-    } else if let Some((project, _)) = line.split_once(".vcxproj -> ") {
-        reader.built(project);
-    } else if let Some((soname, path)) = line.split_once(" => ").filter(|(soname, _)| soname.contains(".so")) {
+    } else if let Some((project, _)) = arrow(line, "->").filter(|(project, _)| project.ends_with(".vcxproj")) {
+        reader.built(project.trim_end_matches(".vcxproj"));
+    } else if let Some((soname, path)) = arrow(line, "=>").filter(|(soname, _)| soname.contains(".so")) {
         let path = path.split(" (0x").next()?;
         if path == "not found" {
             return reader.record(Symptom::NotLoaded { name: soname.into() }, line);
         } else if reader.log.loaded.len() < MAX_LISTED {
             reader.log.loaded.insert((quote(soname), quote(path)));
+        }
+    } else if let Some(symbol) = listed_symbol(line) {
+        if reader.log.listed_symbols.len() < MAX_LISTED && symbol.len() < 4096 {
+            reader.log.listed_symbols.insert(symbol.into());
         }
     } else if reader.section == Section::CmakeError && reader.last.is_some() {
         // The reason follows its heading.
@@ -165,6 +169,19 @@ fn read_plain(reader: &mut Reader, line: &str) -> Option<()> {
         ["PASS", "ok "].iter().any(|verdict| line.starts_with(verdict)).then(|| reader.retract_what_was_handled())?;
     }
     Some(())
+}
+
+/// `0000000000001119 T name`.
+fn listed_symbol(line: &str) -> Option<&str> {
+    let (address, rest) = line.split_at_checked(16)?;
+    let is_definition = matches!(rest.as_bytes(), [b' ', b'T' | b'W' | b'D' | b'B' | b'R' | b'V', b' ', ..]);
+    (is_definition && address.bytes().all(|digit| digit.is_ascii_hexdigit())).then(|| &rest[3..])
+}
+
+/// The two sides of an arrow. Every line is asked, and a search for one byte is much the fastest.
+fn arrow<'a>(line: &'a str, arrow: &str) -> Option<(&'a str, &'a str)> {
+    let (left, right) = line.split_at(memchr::memchr(b'>', line.as_bytes())? + 1);
+    Some((left.strip_suffix(arrow)?.strip_suffix(' ')?, right.strip_prefix(' ')?))
 }
 
 /// A line that ends a job by saying that it failed.

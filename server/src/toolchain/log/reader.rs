@@ -139,10 +139,20 @@ impl Reader {
         let spent = self.spent.entry(kind).or_default();
         let is_admitted = *spent < BYTES_FOR_EACH_KIND && self.seen.insert(FxBuildHasher.hash_one(identity));
         if is_admitted {
-            *spent += bytes + mem::size_of::<Seen<Symptom>>();
+            let is_shared = self.log.jobs.last().is_some_and(|last| Arc::ptr_eq(&last.variables, &self.job.variables));
+            let variables = self.job.variables.values().flatten().filter(|_| !is_shared && !self.job_is_kept);
+            *spent += bytes + mem::size_of::<Seen<Symptom>>() + variables.map(String::len).sum::<usize>();
             self.job_is_kept = true;
         }
         is_admitted
+    }
+
+    /// Whether there is no room for another undefined symbol, which is the symptom that comes in floods.
+    pub fn is_flooded(&self) -> bool {
+        let last = self.log.symptoms.last().filter(|seen| matches!(seen.what, Symptom::Undefined(_)));
+        last.is_some_and(|seen| {
+            self.spent.get(&Kind::Symptom(mem::discriminant(&seen.what))) >= Some(&BYTES_FOR_EACH_KIND)
+        })
     }
 
     pub fn last_symptom(&mut self) -> Option<&mut Symptom> {
@@ -219,7 +229,8 @@ pub const QUOTES: [char; 7] = ['`', '\'', '"', '‘', '’', '“', '”'];
 /// The text between the quotes that it starts with. Pasting may have lost either of them.
 pub fn quoted(text: &str) -> &str {
     let text = text.trim_start().trim_start_matches('\\').trim_start_matches(QUOTES);
-    text.split(QUOTES).next().unwrap_or_default().trim_end()
+    let plain = &text[..memchr::memchr3(b'`', b'\'', b'"', text.as_bytes()).unwrap_or(text.len())];
+    if plain.is_ascii() { plain } else { plain.split(QUOTES).next().unwrap_or_default() }.trim_end()
 }
 
 /// The first word, without quotes or punctuation around it.
@@ -229,5 +240,7 @@ pub fn first_word(text: &str) -> &str {
 
 /// The last of the fields that `: ` separates, as `b.o` in `ld: error: b.o: `.
 pub fn last_field(text: &str) -> &str {
-    text.trim_end_matches([':', ' ']).rsplit(": ").next().unwrap_or_default().trim()
+    let text = text.trim_end_matches([':', ' ']);
+    let colon = memchr::memrchr_iter(b':', text.as_bytes()).find(|&at| text[at + 1..].starts_with(' '));
+    text[colon.map_or(0, |at| at + 2)..].trim()
 }

@@ -79,12 +79,12 @@ pub fn read(reader: &mut Reader, line: &str) -> Option<()> {
     if let Some(status) = line.strip_prefix(STATUS) {
         return read_status(reader, status);
     }
-    let first = first_word(line);
-    if let Some((name, value)) = line.split_at_checked(first.find('=').unwrap_or(0))
+    if line.starts_with(|first: char| first.is_ascii_uppercase())
+        && let Some((name, value)) = line.split_once('=')
         && VARIABLES.contains(&name)
-        && first.len() == line.len()
+        && !value.contains(' ')
     {
-        set(reader, name, Some(value[1..].trim_matches('"')));
+        set(reader, name, Some(value.trim_matches('"')));
         return Some(());
     }
     read_echoed(reader, line)
@@ -218,13 +218,16 @@ pub fn read_echoed(reader: &mut Reader, line: &str) -> Option<()> {
     let line =
         ["libtool: link: ", "libtool: compile: "].iter().find_map(|tool| line.strip_prefix(tool)).unwrap_or(line);
     let mut rest = line.trim_start();
-    while matches!(first_word(rest), ":" | "cd") || first_word(rest).ends_with("/cmake") && rest.contains(" -E rm ") {
-        rest = rest.split_once("&& ")?.1.trim_start();
-    }
-    while is_launcher(first_word(rest)) {
-        rest = rest.split_once(' ')?.1.trim_start();
-    }
-    let program = first_word(rest);
+    let program = loop {
+        rest = match first_word(rest) {
+            ":" | "cd" => rest.split_once("&& ")?.1,
+            first if first.ends_with("/cmake") && rest.contains(" -E rm ") => rest.split_once("&& ")?.1,
+            first if first.ends_with(':') => return None,
+            first if is_launcher(first) => rest.split_once(' ')?.1,
+            first => break first,
+        }
+        .trim_start();
+    };
     Program::of(program)?;
     let arguments = rest.trim_start_matches('"').get(program.len()..)?.trim_start_matches('"');
     // `cl : Command line warning` and `gcc version 12` are no commands.
@@ -254,6 +257,6 @@ pub fn read_echoed(reader: &mut Reader, line: &str) -> Option<()> {
 fn first_word(line: &str) -> &str {
     match line.strip_prefix('"') {
         Some(rest) => rest.split('"').next().unwrap_or(rest),
-        None => &line[..memchr::memchr(b' ', line.as_bytes()).unwrap_or(line.len())],
+        None => &line[..line.bytes().position(|byte| byte == b' ').unwrap_or(line.len())],
     }
 }
