@@ -46,7 +46,11 @@ fn by_twin(case: &Case) -> Option<Mismatch> {
     Some(Mismatch {
         user: (case.user(), case.symbol.abi.unwrap_or_else(|| unmarked(twin.symbol.abi, user))),
         provider: (format!("`{library}`"), twin.symbol.abi.unwrap_or_else(|| unmarked(case.symbol.abi, provider))),
-        is_prebuilt: case.link.inputs.get(twin.input).is_none_or(|input| !input.is_built_here),
+        is_prebuilt: case
+            .link
+            .inputs
+            .get(twin.input)
+            .map_or_else(|| case.evidence.script().target(library).is_none(), |input| !input.is_built_here),
         is_proved: true,
         proof: format!(
             "`{}` is undefined, and `{}` defines its twin in the other spelling: `{}`",
@@ -137,7 +141,7 @@ fn by_spelling(case: &Case) -> Option<Mismatch> {
         let is_missing = lacks_whole_library(case, abi);
         let is_own = case.declarations.iter().any(|declaration| declaration.is_definition);
         let can_provide = has_library || symbol.is_sycl() || case.seen.reporter == Reporter::Loader;
-        (can_provide && !has_both_abis && !is_missing && !is_own && !super::libraries::lacks_known_owner(case))
+        (can_provide && !has_both_abis && !is_missing && !is_own && !super::owners::lacks_known_owner(case))
             .then_some(())?;
         match candidates.as_slice() {
             _ if symbol.is_sycl() => if is_computecpp(case) { "the ComputeCpp runtime" } else { "`libsycl`" }.into(),
@@ -233,7 +237,8 @@ fn with_abi_cure(evidence: &Evidence, link: &Link, mismatch: &Mismatch, mut find
     }
     let alternative = match provider.contains("libsycl") {
         true => {
-            "and use C++11-ABI builds of the other libraries, or move to DPC++ 2025 or later, whose libsycl takes both ABIs"
+            "and use C++11-ABI builds of the other libraries, or move to DPC++ 2025 or later, whose libsycl takes both \
+             ABIs"
         }
         false if mismatch.is_prebuilt => "and use C++11-ABI builds of all libraries",
         false if script.is_cmake => "or make it `PUBLIC`, so that all that is linked together has one ABI",

@@ -41,8 +41,10 @@ fn undefined_symbols(evidence: &Evidence) -> Vec<Finding> {
         symbols.extend(facts.insight.external_calls.iter().filter(is_suspect).map(|call| Symbol::parse(&call.name)));
     }
     if symbols.is_empty() {
-        let message = "the driver cannot link the device code, likely because a kernel reaches a function that has no device definition";
-        let help = "look for `SYCL_EXTERNAL` declarations, and define each in a source that is compiled with `-fsycl` into the same binary";
+        let message = "the driver cannot link the device code, likely because a kernel reaches a function that has no \
+                       device definition";
+        let help = "look for `SYCL_EXTERNAL` declarations, and define each in a source that is compiled with `-fsycl` \
+                    into the same binary";
         return vec![Finding::new(&UNDEFINED_DEVICE_SYMBOL, None, message).note(None, &seen.line).help(help)];
     }
     let distinct =
@@ -78,19 +80,35 @@ fn explain_symbol(evidence: &Evidence, link: &Link, facts: &Report, symbol: &Sym
         ),
         (None, _) if is_random => (
             "which only the host's C library defines".into(),
-            "remove the redeclaration and fill the data on the host, or use a device random number engine such as oneDPL's".into(),
+            "remove the redeclaration and fill the data on the host, or use a device random number engine such as \
+             oneDPL's"
+                .into(),
         ),
-        (None, _) => ("which nothing defines for the device".into(), "define it as `SYCL_EXTERNAL` in a source that is compiled with `-fsycl` into the same binary, or do not call it in device code".into()),
-        (Some(_), None) if !link.parts.is_empty() => (format!("but `{file}`, which defines it, is not part of the link"), format!("add `{file}` to the sources of {}", link.name())),
+        (None, _) => (
+            "which nothing defines for the device".into(),
+            "define it as `SYCL_EXTERNAL` in a source that is compiled with `-fsycl` into the same binary, or do not \
+             call it in device code"
+                .into(),
+        ),
+        (Some(_), None) if !link.parts.is_empty() => (
+            format!("but `{file}`, which defines it, is not part of the link"),
+            format!("add `{file}` to the sources of {}", link.name()),
+        ),
         (Some(_), Some(part)) if !part.compile.has_fsycl() && !part.compile.is_partial() => (
             format!("but `{file}` defines it for the host only"),
             format!("compile `{file}` with `icpx -fsycl`, and mark the definition `SYCL_EXTERNAL`"),
         ),
         (Some(_), Some(part)) if link.command.as_ref().is_some_and(|whole| *whole != part.link) => (
-            format!("but `{}` defines it, and device code is not linked across shared libraries", file_name(part.link.output().unwrap_or(&file))),
+            format!(
+                "but `{}` defines it, and device code is not linked across shared libraries",
+                file_name(part.link.output().unwrap_or(&file))
+            ),
             format!("compile `{file}` into the binary that has the kernel, or make its library static"),
         ),
-        (Some(_), _) => (format!("but its definition in `{file}` does not reach the device code"), format!("mark the definition `SYCL_EXTERNAL`, and compile `{file}` with `-fsycl` into the same binary")),
+        (Some(_), _) => (
+            format!("but its definition in `{file}` does not reach the device code"),
+            format!("mark the definition `SYCL_EXTERNAL`, and compile `{file}` with `-fsycl` into the same binary"),
+        ),
     };
     let lead = if is_named { "device code calls" } else { "the driver's link likely fails because device code calls" };
     let location = call.map(|call| &call.location).or(declared.map(|found| &found.location)).cloned();
@@ -157,8 +175,10 @@ fn aspect(evidence: &Evidence, seen: &Seen<Symptom>) -> Option<Finding> {
                 .find(|(_, value)| *value == Some(i64::from(*size)))
                 .or_else(|| attributes().find(|(_, value)| value.is_none()));
             let message = format!("a kernel requires sub-group size {size}, which the device does not offer");
-            Finding::new(&UNSUPPORTED_ASPECT, attribute.map(|(location, _)| location.clone()), message)
-                .help("require a size that `info::device::sub_group_sizes` lists, such as 16 on Intel devices and 32 on NVIDIA's, or drop the attribute")
+            Finding::new(&UNSUPPORTED_ASPECT, attribute.map(|(location, _)| location.clone()), message).help(
+                "require a size that `info::device::sub_group_sizes` lists, such as 16 on Intel devices and 32 on \
+                 NVIDIA's, or drop the attribute",
+            )
         }
         Symptom::Aspect(name) => {
             let mut uses: Vec<&Location> =

@@ -70,7 +70,8 @@ fn finding(evidence: &Evidence, same: &[Duplicate]) -> Finding {
     let mut finding = match definitions.as_slice() {
         [definition, ..] if is_in_header(definition) => {
             let message = format!(
-                "`{name}` is defined in the header `{file}` without `inline`, so each source that includes it defines it again"
+                "`{name}` is defined in the header `{file}` without `inline`, so each source that includes it defines \
+                 it again"
             );
             let starts = same.iter().filter_map(|duplicate| duplicate.definitions.first());
             let has_variable = same.iter().any(|duplicate| duplicate.symbol.parameters.is_none());

@@ -107,7 +107,7 @@ pub fn missing_at_compile(evidence: &Evidence, source: &str, job: &Job, message:
     let mut lines = vec![script.compile_option(target, "-fsycl")];
     lines.extend(at_link.is_none().then(|| script.link_option(target, "-fsycl")));
     let location = at_link.map_or(&target.link.location, |word| &word.location).clone();
-    let fix = (!is_plain).then(|| script.add_after(&target.link.location, &lines));
+    let fix = script.add_after(&target.link.location, &lines).filter(|_| !is_plain);
     Finding { location: Some(location), ..finding.help(format!("add `{}`{compiler}", lines.join("` and `"))).fix(fix) }
 }
 

@@ -90,7 +90,8 @@ fn not_compiled(name: &str, hidden: Option<&Kernel>, kernels: &[Kernel]) -> Find
     {
         Some(name) => (
             format!("the kernel `{name}`"),
-            "link with `icpx -fsycl`, build all objects with one compiler, and let the host and device passes see the same code",
+            "link with `icpx -fsycl`, build all objects with one compiler, and let the host and device passes see the \
+             same code",
         ),
         None => (
             "a kernel that has no name".into(),
@@ -175,7 +176,8 @@ fn targets_differ(evidence: &Evidence, link: Option<&Link>) -> Option<Finding> {
     };
     let message =
         format!("the objects of {} hold device code for {compiled}, but the link asks for {linked}", link.name());
-    let help = "use the same `-fsycl-targets` when compiling and when linking, and include one that the device can run, such as `spir64`";
+    let help = "use the same `-fsycl-targets` when compiling and when linking, and include one that the device can \
+                run, such as `spir64`";
     Some(Finding::new(&NO_DEVICE_IMAGE, offload::targets_line(evidence, link), message).help(help))
 }
 
@@ -208,7 +210,9 @@ fn wrong_image(evidence: &Evidence, link: &Link) -> Finding {
     });
     let help = match capability {
         Some(capability) => format!("build for this GPU's architecture: `-fsycl-targets=nvidia_gpu_sm_{capability}`"),
-        None => "add this device's back end and architecture to `-fsycl-targets`, `--offload-arch` or `ACPP_TARGETS`, when compiling and when linking".into(),
+        None => "add this device's back end and architecture to `-fsycl-targets`, `--offload-arch` or `ACPP_TARGETS`, \
+                 when compiling and when linking"
+            .into(),
     };
     let architecture = evidence
         .script()

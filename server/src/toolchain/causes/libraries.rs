@@ -1,187 +1,16 @@
-//! Libraries that a link lacks, cannot find, or names too early.
+//! Libraries that a link lacks or cannot find.
 
+use super::owners::{INTEL_RUNTIME, Owner, STANDARD_LIBRARY, known_owner, mark};
 use super::undefined::{Case, Cause};
 use super::{grouped, releases};
 use crate::finding::{Edit, Finding, Fix, Safety};
-use crate::toolchain::catalogue::{LINK_ORDER, MISSING_LIBRARY};
+use crate::toolchain::catalogue::MISSING_LIBRARY;
 use crate::toolchain::command::Program;
 use crate::toolchain::doctor::runtime::year_of;
-use crate::toolchain::evidence::{Evidence, Link, container};
-use crate::toolchain::log::{Reporter, Symptom};
+use crate::toolchain::evidence::{Evidence, container};
+use crate::toolchain::log::Symptom;
 use crate::toolchain::paths::{self, file_name, library_name};
 use crate::toolchain::symbol::Symbol;
-
-/// A library that is known by the names of its symbols.
-struct Owner {
-    title: &'static str,
-    prefixes: &'static [&'static str],
-    /// What shows on a link line that it is there already.
-    marks: &'static [&'static str],
-    flags: &'static str,
-    /// The package to find, and its target.
-    cmake: Option<(&'static str, &'static str)>,
-}
-
-#[rustfmt::skip]
-const OWNERS: [Owner; 17] = [
-    Owner { title: "oneMKL", prefixes: &["oneapi::mkl::", "mkl::"], marks: &["mkl_sycl", "-qmkl", "MKL_SYCL", "MKL_DPCPP", "onemkl"], flags: "-qmkl", cmake: Some(("MKL", "MKL::MKL_SYCL")) },
-    Owner { title: "oneMKL", prefixes: &["mkl_", "MKL_", "Dfti", "vsl^"], marks: &["mkl_core", "mkl_rt", "-qmkl", "MKL::"], flags: "-qmkl", cmake: Some(("MKL", "MKL::MKL")) },
-    Owner { title: "oneMath", prefixes: &["oneapi::math::"], marks: &["onemath"], flags: "-lonemath", cmake: Some(("oneMath", "ONEMATH::onemath")) },
-    Owner { title: "oneTBB", prefixes: &["tbb::"], marks: &["tbb", "TBB::"], flags: "-ltbb", cmake: Some(("TBB", "TBB::tbb")) },
-    Owner { title: "oneDNN", prefixes: &["dnnl_"], marks: &["dnnl"], flags: "-ldnnl", cmake: Some(("dnnl", "DNNL::dnnl")) },
-    Owner { title: INTEL_RUNTIME, prefixes: &["__svml_", "_intel_fast_", "__intel_", "__libm_"], marks: &["svml", "icpx"], flags: "-lsvml -lirc -limf", cmake: None },
-    Owner { title: "the OpenMP runtime", prefixes: &["GOMP_", "omp_", "__kmpc_"], marks: &["openmp", "gomp", "iomp5", "-lomp", "OpenMP::"], flags: "-fopenmp", cmake: Some(("OpenMP", "OpenMP::OpenMP_CXX")) },
-    Owner { title: "the OpenCL loader", prefixes: &["cl^"], marks: &["OpenCL"], flags: "-lOpenCL", cmake: Some(("OpenCL", "OpenCL::OpenCL")) },
-    Owner { title: "the Level Zero loader", prefixes: &["ze^", "zes^", "zet^"], marks: &["ze_loader"], flags: "-lze_loader", cmake: None },
-    Owner { title: "the AdaptiveCpp runtime", prefixes: &["hipsycl::rt::", "hipsycl::common::", "acpp::rt::"], marks: &["acpp", "hipSYCL", "syclcc"], flags: "-lacpp-rt", cmake: Some(("AdaptiveCpp", "AdaptiveCpp::acpp-rt")) },
-    Owner { title: "the ComputeCpp runtime", prefixes: &["cl::sycl::"], marks: &["ComputeCpp", "sycl"], flags: "-lComputeCpp", cmake: Some(("ComputeCpp", "ComputeCpp::ComputeCpp")) },
-    Owner { title: "the CUDA runtime", prefixes: &["cuda^", "__cuda^"], marks: &["cudart", "nvcc"], flags: "-lcudart", cmake: Some(("CUDAToolkit", "CUDA::cudart")) },
-    Owner { title: "MPI", prefixes: &["MPI_", "ompi_"], marks: &["mpi", "MPI::"], flags: "-lmpi", cmake: Some(("MPI", "MPI::MPI_CXX")) },
-    Owner { title: "the threads library", prefixes: &["pthread_"], marks: &["pthread"], flags: "-pthread", cmake: Some(("Threads", "Threads::Threads")) },
-    Owner { title: "libdl", prefixes: &["dlopen", "dlsym", "dlclose", "dlerror", "dladdr"], marks: &["-ldl"], flags: "-ldl", cmake: None },
-    Owner { title: "the filesystem library of GCC 8 and earlier", prefixes: &["std::filesystem::", "std::experimental::filesystem::"], marks: &["stdc++fs"], flags: "-lstdc++fs", cmake: None },
-    Owner { title: STANDARD_LIBRARY, prefixes: &["std::", "__cxa_", "__gxx_", "__cxxabiv1::", "operator new", "operator delete"], marks: &["++", "icpx", "dpcpp", "cxx"], flags: "-lstdc++", cmake: None },
-];
-const INTEL_RUNTIME: &str = "the support libraries of Intel's compiler";
-const STANDARD_LIBRARY: &str = "the C++ standard library";
-
-/// `^` in a prefix stands for a capital letter.
-fn known_owner(case: &Case) -> Option<&'static Owner> {
-    let name = &case.symbol.name;
-    let matches = |prefix: &&str| match prefix.strip_suffix('^') {
-        Some(start) => {
-            case.symbol.parameters.is_none()
-                && name.strip_prefix(start).is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_uppercase()))
-        }
-        None => name.starts_with(prefix),
-    };
-    let lacks_standard_library =
-        || case.all.iter().any(|symbol| symbol.name.starts_with("__gxx_") || symbol.name.starts_with("operator "));
-    let mut owners = OWNERS.iter().filter(|owner| owner.flags != "-lstdc++fs" || !lacks_standard_library());
-    owners
-        .find(|owner| owner.prefixes.iter().any(matches))
-        .filter(|_| case.declarations.iter().all(|declared| !declared.is_definition))
-}
-
-/// The word of the link line that brings an owner in.
-fn mark<'a>(link: &'a Link, owner: &Owner) -> Option<&'a str> {
-    let words = link
-        .command
-        .as_ref()?
-        .words
-        .iter()
-        .filter(|word| !word.starts_with("-L") && !word.starts_with("-I") && !word.contains("rpath"));
-    let candidates = words.filter(|word| {
-        !paths::is_object(word)
-            && !paths::is_translation_unit(word)
-            && link.command.as_ref().and_then(|command| command.output()) != Some(word)
-    });
-    candidates.map(String::as_str).find(|word| owner.marks.iter().any(|mark| file_name(word).contains(mark)))
-}
-
-pub fn lacks_known_owner(case: &Case) -> bool {
-    !case.symbol.is_sycl()
-        && case.link.command.is_some()
-        && known_owner(case).is_some_and(|owner| mark(case.link, owner).is_none())
-}
-
-/// Whether a library is only named before the code that uses it, for a linker that cares.
-pub fn comes_too_early(case: &Case, library: &str) -> bool {
-    let last = case
-        .link
-        .inputs
-        .iter()
-        .rposition(|input| !is_code(&input.word) && library_name(&input.word) == library_name(library));
-    let is_grouped = case.link.command.as_ref().is_some_and(|command| {
-        command.words.iter().any(|word| word.contains("--start-group") || word.contains("whole-archive"))
-    });
-    let is_implied = library == "-lsycl" && case.link.command.as_ref().is_some_and(|command| command.has_fsycl());
-    case.seen.reporter == Reporter::Gnu
-        && !is_grouped
-        && !is_implied
-        && last.zip(user_position(case)).is_some_and(|(library, user)| library < user)
-}
-
-fn user_position(case: &Case) -> Option<usize> {
-    let named = [case.seen.user.as_deref(), case.seen.source.as_ref().map(|source| source.file.as_str())];
-    let position = named.into_iter().flatten().find_map(|name| case.link.position(name));
-    position.or_else(|| case.link.inputs.iter().position(|input| is_code(&input.word)))
-}
-
-fn is_code(word: &str) -> bool {
-    paths::is_object(word) || paths::is_translation_unit(word)
-}
-
-pub fn order(case: &Case) -> Option<Cause> {
-    let link = case.link;
-    let by_binary = case.exact_definition().and_then(|definition| link.inputs.get(definition.input));
-    let by_source = || {
-        link.inputs.get(
-            case.part_with(case.source_definitions().first().filter(|found| !found.is_template && !found.is_static)?)?
-                .input,
-        )
-    };
-    let by_name = || {
-        link.inputs.get(link.position(if case.symbol.is_sycl() {
-            "-lsycl"
-        } else {
-            mark(link, known_owner(case)?)?
-        })?)
-    };
-    // A library before every object cannot have served any of them.
-    let by_place = || {
-        let is_unknown =
-            case.declarations.iter().all(|declared| !declared.is_definition) && known_owner(case).is_none();
-        let early = link.inputs.iter().take_while(|input| !is_code(&input.word));
-        early
-            .filter(|input| {
-                is_unknown
-                    && input.path.is_none()
-                    && !matches!(library_name(&input.word), "m" | "dl" | "rt" | "pthread")
-            })
-            .last()
-    };
-    let library =
-        by_binary.or_else(by_source).or_else(by_name).or_else(by_place).filter(|input| !is_code(&input.word))?;
-    comes_too_early(case, &library.word).then_some(())?;
-    let user = &link.inputs[user_position(case)?].word;
-    let (early, late) = (file_name(&library.word), file_name(user));
-    let likely = if by_binary.or_else(by_source).is_some() { "" } else { "likely " };
-    let message = format!(
-        "`{early}` comes before `{late}` on the link line, so the linker has {likely}passed it when `{}` is needed",
-        case.symbol.short()
-    );
-    let written = link.written(&library.word);
-    let mut finding = Finding::new(&LINK_ORDER, written.map(|word| word.location.clone()).or(link.location()), message);
-    finding = match by_binary.and_then(|input| input.path.as_ref()) {
-        Some(path) => finding.note(None, format!("`{}` defines it", case.evidence.shown(path))),
-        None => match case.source_definitions().first() {
-            Some(definition) => finding.note(definition.location.clone(), format!("it is defined here, in `{early}`")),
-            None => finding.note(None, format!("`nm -C` on `{early}` would prove it, by showing the symbol")),
-        },
-    };
-    let script = case.evidence.script();
-    if let Some((user, library)) =
-        script.target(user).zip(script.target(&library.word)).filter(|_| script.is_cmake && !is_code(user))
-    {
-        let line = script.linking(user, &library.name);
-        let fix = script.add_after(&user.link.location, std::slice::from_ref(&line));
-        return Some(Cause::at_its_place(
-            finding.help(format!("declare the dependency, and CMake orders the two: `{line}`")).fix(fix),
-        ));
-    }
-    let swap = written.zip(link.written(user).filter(|_| !is_code(user))).filter(|(early, late)| {
-        early.location < late.location
-            && script.statement_at(&early.location).is_some_and(|line| line.location.contains(&late.location))
-    });
-    let fix = swap.and_then(|(early, late)| {
-        let mut fix = script
-            .remove(&early.location, format!("move `{}` after `{}`", early.location.text(), late.location.text()))?;
-        fix.edits.push(Edit::after(&late.location, format!(" {}", early.location.text())));
-        Some(fix)
-    });
-    Some(Cause::at_its_place(finding.help(format!("put users first: `{late} {early}`")).fix(fix)))
-}
 
 pub fn missing(case: &Case) -> Option<Cause> {
     let (evidence, link, symbol) = (case.evidence, case.link, case.symbol.short());
@@ -271,7 +100,7 @@ fn by_owner(case: &Case, owner: &Owner) -> Option<Cause> {
         let find = script.package(package).is_none().then(|| format!("find_package({package} REQUIRED)"));
         let lines: Vec<String> = find.into_iter().chain([script.linking(target, imported)]).collect();
         let is_found_later = script.package(package).is_some_and(|found| found.location > target.link.location);
-        let fix = (!is_found_later).then(|| script.add_after(&target.link.location, &lines));
+        let fix = script.add_after(&target.link.location, &lines).filter(|_| !is_found_later);
         finding = finding.help(format!("add `{}`, or link with `{flags}`", lines.join("` and `"))).fix(fix);
     }
     Some(Cause::keyed(format!("{}{}", case.link.name(), owner.title), finding))
@@ -352,17 +181,35 @@ pub fn not_found(evidence: &Evidence) -> Vec<Finding> {
         let libraries = script.targets.iter().filter(|target| target.is_library());
         let distance = |other: &str| strsim::damerau_levenshtein(&other.to_lowercase(), &stem.to_lowercase());
         let nearest = libraries.filter(|_| stem.len() < 100).min_by_key(|target| distance(&target.name));
-        match nearest.filter(|target| target.name != stem && distance(&target.name) <= 1 + stem.len() / 5).zip(written) {
+        match nearest.filter(|target| target.name != stem && distance(&target.name) <= 1 + stem.len() / 5).zip(written)
+        {
             Some((target, word)) => {
                 let edit = Edit::replace(word.location.clone(), word.location.text().replace(stem, &target.name));
-                let fix = word.location.text().contains(stem).then(|| Fix::new(format!("write `{}`", target.name), Safety::Unsafe, [edit]));
-                let finding = Finding { message: format!("{}: `{stem}` is neither a target nor a library", finding.message), ..finding };
-                finding.note(target.link.location.clone(), format!("the target is called `{}`", target.name)).help(format!("change `{stem}` to `{}`", target.name)).fix(fix)
+                let fix = word
+                    .location
+                    .text()
+                    .contains(stem)
+                    .then(|| Fix::new(format!("write `{}`", target.name), Safety::Unsafe, [edit]));
+                let finding = Finding {
+                    message: format!("{}: `{stem}` is neither a target nor a library", finding.message),
+                    ..finding
+                };
+                finding
+                    .note(target.link.location.clone(), format!("the target is called `{}`", target.name))
+                    .help(format!("change `{stem}` to `{}`", target.name))
+                    .fix(fix)
             }
-            None if stem.starts_with("mkl_") || stem.starts_with("sycl") || matches!(stem, "tbb" | "svml" | "irc" | "imf" | "iomp5" | "dnnl") => {
-                finding.help("load the oneAPI environment (`source /opt/intel/oneapi/setvars.sh`), and check that this component is installed")
+            None if stem.starts_with("mkl_")
+                || stem.starts_with("sycl")
+                || matches!(stem, "tbb" | "svml" | "irc" | "imf" | "iomp5" | "dnnl") =>
+            {
+                finding.help(
+                    "load the oneAPI environment (`source /opt/intel/oneapi/setvars.sh`), and check that this \
+                     component is installed",
+                )
             }
-            None => finding.help("correct the name, install the library's development package, or give its directory with `-L`"),
+            None => finding
+                .help("correct the name, install the library's development package, or give its directory with `-L`"),
         }
     };
     let mut findings: Vec<Finding> = families.into_iter().take(50).map(explain).collect();

@@ -110,15 +110,38 @@ pub fn wrong_runtime(case: &Case) -> Finding {
         evidence.compiler_installation(case.link.command.as_deref(), job).map(|installation| installation.release);
     let finding = match runtimes_on_path(evidence, job).as_slice() {
         [first, second, ..] => {
-            let message = format!("{} finds the SYCL runtime of {} before that of {}, and it lacks a symbol that {} needs", first.origin, first.release, second.release, case.user());
-            Finding::new(&SHADOWED_RUNTIME, None, message).help(format!("take `{}` off {}; no rebuild is needed", first.path, first.origin))
+            let message = format!(
+                "{} finds the SYCL runtime of {} before that of {}, and it lacks a symbol that {} needs",
+                first.origin,
+                first.release,
+                second.release,
+                case.user()
+            );
+            Finding::new(&SHADOWED_RUNTIME, None, message)
+                .help(format!("take `{}` off {}; no rebuild is needed", first.path, first.origin))
         }
         [only] if built_with.is_some_and(|built| built.series() != only.release.series()) => {
-            let message = format!("{} picks the SYCL runtime of {}, and {} was built with {}", only.origin, only.release, case.user(), built_with.unwrap_or(only.release));
-            Finding::new(&SHADOWED_RUNTIME, None, message).help(format!("take `{}` off {}, and load the environment of the release that built it", only.path, only.origin))
+            let message = format!(
+                "{} picks the SYCL runtime of {}, and {} was built with {}",
+                only.origin,
+                only.release,
+                case.user(),
+                built_with.unwrap_or(only.release)
+            );
+            Finding::new(&SHADOWED_RUNTIME, None, message).help(format!(
+                "take `{}` off {}, and load the environment of the release that built it",
+                only.path, only.origin
+            ))
         }
-        _ => Finding::new(&SHADOWED_RUNTIME, None, format!("{} likely loads an older SYCL runtime than the one it was built for", case.user()))
-            .help(format!("take the older installation off {LIBRARY_PATH}, or install the matching release; `sycl-analyzer doctor PROGRAM` shows which is loaded")),
+        _ => Finding::new(
+            &SHADOWED_RUNTIME,
+            None,
+            format!("{} likely loads an older SYCL runtime than the one it was built for", case.user()),
+        )
+        .help(format!(
+            "take the older installation off {LIBRARY_PATH}, or install the matching release; `sycl-analyzer doctor \
+             PROGRAM` shows which is loaded"
+        )),
     };
     finding.note(None, lacks)
 }
@@ -141,7 +164,8 @@ pub fn not_loaded(evidence: &Evidence) -> Vec<Finding> {
         if is_own(name) {
             let help = match evidence.script().is_cmake {
                 true => {
-                    "set a run path, as in `set(CMAKE_INSTALL_RPATH \"$ORIGIN/../lib\")` before the targets: installing removes that of the build tree"
+                    "set a run path, as in `set(CMAKE_INSTALL_RPATH \"$ORIGIN/../lib\")` before the targets: \
+                     installing removes that of the build tree"
                 }
                 false => "link with a run path to its directory, as in `-Wl,-rpath,'$$ORIGIN'`",
             };
@@ -158,7 +182,9 @@ pub fn not_loaded(evidence: &Evidence) -> Vec<Finding> {
         .iter()
         .any(|start| name.starts_with(start));
         let help = match is_oneapi {
-            true => "load the oneAPI environment (`source /opt/intel/oneapi/setvars.sh`) before running, or link with a run path to its `lib` directory".into(),
+            true => "load the oneAPI environment (`source /opt/intel/oneapi/setvars.sh`) before running, or link with \
+                     a run path to its `lib` directory"
+                .into(),
             false => format!("install it, add its directory to {LIBRARY_PATH}, or link with a run path to it"),
         };
         let mut finding = Finding::new(&RUNTIME_LIBRARY_NOT_FOUND, None, message).help(help);
@@ -265,7 +291,8 @@ pub fn two_runtimes(evidence: &Evidence, seen: &Seen<Symptom>) -> Option<Finding
         ),
         None => format!("keep only the installation that built the program on {LIBRARY_PATH}"),
     };
-    let message = "the SYCL runtime crashes while it opens its back ends, likely because it finds the `libpi_*.so` of another release";
+    let message = "the SYCL runtime crashes while it opens its back ends, likely because it finds the `libpi_*.so` of \
+                   another release";
     Some(
         Finding::new(&SHADOWED_RUNTIME, None, message)
             .note(None, "the back-trace ends in `dlopen`, under `pi::loadOsLibrary`")

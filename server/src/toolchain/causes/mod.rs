@@ -12,6 +12,8 @@ mod macros;
 mod msvc;
 mod no_device;
 mod offload;
+mod order;
+mod owners;
 mod preflight;
 mod releases;
 mod undefined;

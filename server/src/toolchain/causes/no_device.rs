@@ -46,7 +46,8 @@ pub fn explain(evidence: &Evidence) -> Option<Finding> {
             first.origin, first.release, second.release
         );
         let help = format!(
-            "keep only the installation that built the program on {LIBRARY_PATH}: another's `libOpenCL.so.1` looks for drivers elsewhere"
+            "keep only the installation that built the program on {LIBRARY_PATH}: another's `libOpenCL.so.1` looks \
+             for drivers elsewhere"
         );
         return Some(Finding::new(&SHADOWED_RUNTIME, None, message).note(None, &seen.line).help(help));
     }

@@ -17,7 +17,8 @@ fn missing_tool(evidence: &Evidence) -> Option<Finding> {
     let (message, help) = match tool {
         OffloadTool::Ocloc => (
             "ahead-of-time compilation for Intel GPUs needs `ocloc`, which is not installed or not on PATH".into(),
-            "install ocloc (the package `intel-ocloc`), or drop the `spir64_gen` or `intel_gpu_*` target and let the driver compile at run time",
+            "install ocloc (the package `intel-ocloc`), or drop the `spir64_gen` or `intel_gpu_*` target and let the \
+             driver compile at run time",
         ),
         OffloadTool::CpuCompiler => (
             "ahead-of-time compilation for CPUs needs `opencl-aot`, which is not installed or not on PATH".into(),
@@ -39,11 +40,13 @@ fn missing_tool(evidence: &Evidence) -> Option<Finding> {
         ),
         OffloadTool::AmdArchitecture => (
             "the AMD target needs the architecture of the GPU, and none is given".into(),
-            "add `-Xsycl-target-backend=amdgcn-amd-amdhsa --offload-arch=gfxNNN`, with the name that `rocminfo` prints, or drop the target",
+            "add `-Xsycl-target-backend=amdgcn-amd-amdhsa --offload-arch=gfxNNN`, with the name that `rocminfo` \
+             prints, or drop the target",
         ),
         OffloadTool::GpuDevice => (
             "`ocloc` is given no GPU that it knows to compile for".into(),
-            "name one that `ocloc compile --help` lists, as in `-Xs \"-device pvc\"`; update ocloc for a newer GPU, or drop the target",
+            "name one that `ocloc compile --help` lists, as in `-Xs \"-device pvc\"`; update ocloc for a newer GPU, \
+             or drop the target",
         ),
     };
     let link = evidence.link(evidence.job(seen), None);
@@ -77,6 +80,7 @@ fn intrinsic(evidence: &Evidence) -> Option<Finding> {
     let message = format!(
         "ComputeCpp generated `{name}` in `{function}`, which SPIR does not allow; it does not break the host link"
     );
-    let help = "if the driver rejects the kernel, give the device compiler `-ffp-contract=off`, so that `a * b + c` is not fused";
+    let help = "if the driver rejects the kernel, give the device compiler `-ffp-contract=off`, so that `a * b + c` \
+                is not fused";
     Some(Finding::new(&ILLEGAL_SPIR_INTRINSIC, None, message).help(help))
 }

@@ -64,7 +64,7 @@ pub fn explain(case: &Case) -> Option<Cause> {
     if is_left_out
         || case.seen.defined_in.is_some()
         || case.exact_definition().is_some()
-        || super::libraries::comes_too_early(case, "-lsycl")
+        || super::order::comes_too_early(case, "-lsycl")
     {
         return None;
     }
@@ -136,8 +136,10 @@ pub fn unreadable_bitcode(evidence: &Evidence) -> Option<Finding> {
     let job = evidence.job(seen);
     let known = mixed(&evidence.installations(evidence.link(job, None).command.as_deref(), job));
     let finding = known.unwrap_or_else(|| {
-        let message = "the device driver or tool likely belongs to an older oneAPI release than the compiler, and cannot read its code";
-        let help = "start a clean shell and load one oneAPI release in it; check `OCL_ICD_VENDORS`, `OCL_ICD_FILENAMES` and /etc/OpenCL/vendors for an older driver";
+        let message = "the device driver or tool likely belongs to an older oneAPI release than the compiler, and \
+                       cannot read its code";
+        let help = "start a clean shell and load one oneAPI release in it; check `OCL_ICD_VENDORS`, \
+                    `OCL_ICD_FILENAMES` and /etc/OpenCL/vendors for an older driver";
         Finding::new(&MIXED_TOOLCHAINS, None, message).help(help)
     });
     Some(finding.note(None, &seen.line))

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{abi, fsycl, grouped, libraries, loading, releases, unlinked, versions};
+use super::{abi, fsycl, grouped, libraries, loading, order, releases, unlinked, versions};
 use crate::analysis::Declaration;
 use crate::finding::Finding;
 use crate::toolchain::evidence::{Definition, Evidence, Fit, Link, Part, fit, user_name};
@@ -125,7 +125,7 @@ impl Case<'_> {
             abi::explain,
             releases::explain,
             fsycl::at_link,
-            libraries::order,
+            order::explain,
             libraries::missing,
         ];
         causes.iter().find_map(|cause| cause(self)).unwrap_or_else(|| unlinked::explain(self))

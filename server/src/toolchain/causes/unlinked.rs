@@ -117,7 +117,8 @@ fn linkage(case: &Case) -> Option<Cause> {
     let definer = definition.map(file_of).or_else(|| Some(file_name(binary?.to_str()?).into()))?;
     let declared = declaration(case);
     let message = format!(
-        "`{leaf}` is defined as a C function in `{definer}`, but is declared without `extern \"C\"`, so C++ asks for a mangled name"
+        "`{leaf}` is defined as a C function in `{definer}`, but is declared without `extern \"C\"`, so C++ asks for \
+         a mangled name"
     );
     let mut found = finding(declared.map(|declared| declared.location.clone()).or_else(|| reference(case)), message);
     found = definition
@@ -125,7 +126,7 @@ fn linkage(case: &Case) -> Option<Cause> {
         .fold(found, |found, definition| found.note(definition.location.clone(), "the C definition"));
     // C may include the header too.
     let guarded = "#ifdef __cplusplus\nextern \"C\"\n#endif\n";
-    let fix = declared.map(|declared| {
+    let fix = declared.filter(|declared| !declared.is_extern_c).map(|declared| {
         let text = if paths::is_translation_unit(&file_of(declared)) { "extern \"C\" " } else { guarded };
         Fix::new("declare it `extern \"C\"`", Safety::Unsafe, [Edit::before(&declared.start, text)])
     });
@@ -227,7 +228,13 @@ fn virtual_function(case: &Case) -> Option<Cause> {
             )
         }
     };
-    Some(Cause::keyed(class, found.help("define every virtual function of the class, or mark it `= 0` or `= default`, and link the file that defines them")))
+    Some(Cause::keyed(
+        class,
+        found.help(
+            "define every virtual function of the class, or mark it `= 0` or `= default`, and link the file that \
+             defines them",
+        ),
+    ))
 }
 
 /// A prebuilt library has others of its namespace, in the same ABI.
@@ -293,11 +300,18 @@ fn never_defined(case: &Case) -> Option<Cause> {
 fn unknown(case: &Case) -> Cause {
     let (symbol, location) = (case.symbol.short(), reference(case).or(case.link.location()));
     let found = match case.seen.reporter {
-        Reporter::Loader => finding(None, format!("{} needs `{symbol}`, and no library that is loaded defines it", case.user()))
-            .help("load the version of the library that it was built against, or rebuild it against the one that is installed"),
-        _ if case.symbol.name == "main" => finding(location, format!("{} has no `main`", case.link.name())).help("add the source that defines `main`, or build a library or an object (`-c`)"),
+        Reporter::Loader => {
+            finding(None, format!("{} needs `{symbol}`, and no library that is loaded defines it", case.user())).help(
+                "load the version of the library that it was built against, or rebuild it against the one that is \
+                 installed",
+            )
+        }
+        _ if case.symbol.name == "main" => finding(location, format!("{} has no `main`", case.link.name()))
+            .help("add the source that defines `main`, or build a library or an object (`-c`)"),
         _ => finding(location, format!("{} needs `{symbol}`, and nothing that is linked defines it", case.user()))
-            .help("add the source or the library that defines it to the link, in the version that the headers belong to"),
+            .help(
+                "add the source or the library that defines it to the link, in the version that the headers belong to",
+            ),
     };
     Cause::keyed(case.link.name(), with_abi_doubt(case, found))
 }

@@ -97,7 +97,8 @@ fn missing_version(evidence: &Evidence, job: &Job, version: &str, user: &str, li
             _ => String::new(),
         };
         let help = format!(
-            "put the newer libstdc++{gcc} first on the search path, link with the newer compiler, or link with `-static-libstdc++`"
+            "put the newer libstdc++{gcc} first on the search path, link with the newer compiler, or link with \
+             `-static-libstdc++`"
         );
         return Finding::new(&LIBSTDCXX_TOO_OLD, None, message("libstdc++")).help(help);
     }
@@ -106,7 +107,8 @@ fn missing_version(evidence: &Evidence, job: &Job, version: &str, user: &str, li
     }
     let folder = library.map(paths::parent).filter(|folder| !folder.is_empty());
     let help = format!(
-        "take {} off {LIBRARY_PATH}, so that the copy it was built with is found; if there is no other, update this one",
+        "take {} off {LIBRARY_PATH}, so that the copy it was built with is found; if there is no other, update this \
+         one",
         folder.map_or("its directory".into(), |folder| format!("`{folder}`"))
     );
     Finding::new(&SHADOWED_RUNTIME, None, message("library")).help(help)
@@ -144,7 +146,7 @@ pub fn opencl_for_symbol(case: &Case) -> Option<Cause> {
         case.evidence.log.symptoms.iter().any(
             |seen| matches!(&seen.what, Symptom::DependencyNotFound { name, .. } if name.starts_with("libOpenCL")),
         );
-    let is_linked = case.link.position("-lOpenCL").is_some() && !super::libraries::comes_too_early(case, "-lOpenCL");
+    let is_linked = case.link.position("-lOpenCL").is_some() && !super::order::comes_too_early(case, "-lOpenCL");
     let is_loaded =
         (case.user_is_shared_library() || case.seen.reporter == Reporter::Loader) && needs_loader != Some(false);
     // Code that uses OpenCL uses its older calls too, and those resolve.
@@ -173,7 +175,12 @@ fn old_opencl_loader(evidence: &Evidence, job: &Job, message: String, folder: Op
     match proved.or_else(|| job.list(LIBRARY_PATH).find(|folder| folder.to_ascii_lowercase().contains("cuda"))) {
         Some(folder) => finding
             .note(None, format!("it {}comes from `{folder}`", if proved.is_some() { "" } else { "likely " }))
-            .help(format!("take `{folder}` off {LIBRARY_PATH} and the link line, or put the oneAPI or system loader before it")),
-        None => finding.help(format!("put the oneAPI or system loader first on {LIBRARY_PATH}; `ldd` shows which is found, and older CUDA toolkits ship such a one")),
+            .help(format!(
+                "take `{folder}` off {LIBRARY_PATH} and the link line, or put the oneAPI or system loader before it"
+            )),
+        None => finding.help(format!(
+            "put the oneAPI or system loader first on {LIBRARY_PATH}; `ldd` shows which is found, and older CUDA \
+             toolkits ship such a one"
+        )),
     }
 }

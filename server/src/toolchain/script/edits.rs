@@ -56,6 +56,7 @@ impl Script {
 
     pub fn define_everywhere(&self, definition: &str) -> Option<Fix> {
         let (first, line) = (self.before_targets()?, self.definition(definition));
+        self.written_words().all(|word| !word.text.ends_with(definition)).then_some(())?;
         Some(Fix::new(format!("add `{line}`"), Safety::Unsafe, [Edit::before(&first.location, format!("{line}\n"))]))
     }
 
@@ -80,18 +81,21 @@ impl Script {
     }
 
     /// Adds CMake commands on lines of their own after a statement.
-    pub fn add_after(&self, statement: &Location, lines: &[String]) -> Fix {
+    pub fn add_after(&self, statement: &Location, lines: &[String]) -> Option<Fix> {
+        // The log may be older than the script.
+        lines.iter().all(|line| !statement.file.text.contains(line)).then_some(())?;
         let line = whole_lines(statement);
         let indent = &statement.file.text[line.range.start as usize..statement.range.start as usize];
         let end = line.range.start + line.text().trim_end_matches(['\r', '\n']).len() as u32;
         let text: String = lines.iter().map(|added| format!("\n{indent}{added}")).collect();
         let edit = Edit::replace(Location::new(&statement.file, end..end), text);
-        Fix::new(format!("add `{}`", lines.join("` and `")), Safety::Unsafe, [edit])
+        Some(Fix::new(format!("add `{}`", lines.join("` and `")), Safety::Unsafe, [edit]))
     }
 
     /// Adds a word at the end of a makefile's line, or of a CMake command's arguments.
     pub fn append(&self, statement: &Location, text: &str) -> Option<Fix> {
-        let last = &self.statement_at(statement)?.words.last()?.location;
+        let words = &self.statement_at(statement)?.words;
+        let last = &words.last().filter(|_| words.iter().all(|word| word.text != text))?.location;
         let is_quoted = last.file.text[last.range.end as usize..].starts_with('"');
         let end = last.range.end + u32::from(is_quoted);
         let edit = Edit::replace(Location::new(&last.file, end..end), format!(" {text}"));
