@@ -4,9 +4,11 @@
 
 pub mod analysis;
 pub mod cli;
+pub mod cpp;
 pub mod finding;
 pub mod lsp;
 pub mod rules;
+pub mod sema;
 pub mod source;
 pub mod sycl;
 pub mod toolchain;

@@ -1,0 +1,253 @@
+//! Replays the directives of a translation unit.
+//!
+//! A header is not pasted in. Each file notes which runs of its text are active and which macros they
+//! use; that is the key of its parse, and only a key not seen before is expanded. An include inside
+//! brackets is the exception, and is spliced into its includer.
+
+mod branches;
+mod condition;
+mod expand;
+mod lexed;
+#[cfg(test)]
+mod tests;
+
+use std::hash::{Hash, Hasher};
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashSet, FxHasher};
+use typed_arena::Arena;
+
+pub use branches::SkippedBranch;
+use expand::{Expander, Macros};
+pub use lexed::Lexed;
+use lexed::{Part, PartKind};
+
+use super::token::{Kind, Token, spell};
+use super::{Limit, MAX_INCLUDE_DEPTH, Parsed, recurse};
+use crate::source::Location;
+
+/// Files entered by one translation unit, repeats included.
+const MAX_INCLUSIONS: usize = 200_000;
+
+pub enum Header {
+    Project(Arc<Lexed>),
+    /// Not read: what it declares is known from a table, or not at all.
+    Library,
+    Missing,
+}
+
+pub trait Headers {
+    fn find(&self, includer: &Path, name: &str, is_angled: bool) -> Header;
+    fn wants_skipped_branches(&self, file: &Path) -> bool;
+}
+
+#[derive(Default)]
+pub struct Preprocessed {
+    /// In the order in which they end, so the main file is last.
+    pub files: Vec<Arc<Parsed>>,
+    /// Every file entered, spliced ones too.
+    pub read: Vec<Arc<Lexed>>,
+    /// Includes that were not read, and whether each is a known library header.
+    pub unread: Vec<(Location, String, bool)>,
+    pub skipped: Vec<SkippedBranch>,
+    pub limits: Vec<(Location, Limit)>,
+    /// The names that conditions tested.
+    pub tested: ustr::UstrSet,
+}
+
+/// `preludes` hold the predefined macros.
+pub fn preprocess(main: &Arc<Lexed>, preludes: &[Arc<Lexed>], headers: &dyn Headers) -> Preprocessed {
+    let kept = Arena::new();
+    let mut replay = Replay {
+        headers,
+        kept: &kept,
+        macros: Macros::default(),
+        undefined: ustr::UstrSet::default(),
+        entered: FxHashSet::default(),
+        once: FxHashSet::default(),
+        listed: FxHashSet::default(),
+        depth: 0,
+        inclusions: 0,
+        result: Preprocessed::default(),
+    };
+    for prelude in preludes {
+        replay.run(prelude, &mut Text::default());
+    }
+    replay.result = Preprocessed::default();
+    replay.include(main.clone(), None);
+    replay.result
+}
+
+struct Replay<'m> {
+    headers: &'m dyn Headers,
+    kept: &'m Arena<Arc<Lexed>>,
+    macros: Macros<'m>,
+    undefined: ustr::UstrSet,
+    entered: FxHashSet<u64>,
+    once: FxHashSet<u64>,
+    listed: FxHashSet<(u64, u64)>,
+    depth: usize,
+    inclusions: usize,
+    result: Preprocessed,
+}
+
+/// The active text of one file and of those spliced into it.
+#[derive(Default)]
+struct Text<'m> {
+    sources: Vec<&'m Lexed>,
+    /// Runs since the macros last changed, each with the index of its source.
+    pending: Vec<(u8, &'m Part)>,
+    segments: Vec<(Vec<(u8, &'m Part)>, Macros<'m>)>,
+    key: FxHasher,
+    open_brackets: i32,
+    pasted: usize,
+}
+
+impl<'m> Replay<'m> {
+    fn include(&mut self, file: Arc<Lexed>, into: Option<&mut Text<'m>>) {
+        let file: &'m Arc<Lexed> = self.kept.alloc(file);
+        if self.entered.insert(file.id) {
+            self.result.read.push(file.clone());
+            self.result.limits.extend(file.limit.map(|limit| (Location::new(&file.source, 0..0), limit)));
+        }
+        if let Some(text) = into {
+            return self.run(file, text);
+        }
+        let mut text = Text::default();
+        self.run(file, &mut text);
+        self.flush(&mut text);
+        let key = text.key.finish();
+        if (text.segments.is_empty() && self.depth > 0) || !self.listed.insert((file.id, key)) {
+            return;
+        }
+        let sources = || text.sources.iter().map(|lexed| lexed.source.clone()).collect();
+        let parsed = file.variants.get_or_parse(key, || (sources(), text.expand()));
+        self.result.limits.extend(parsed.limit.clone());
+        self.result.files.push(parsed);
+    }
+
+    fn run(&mut self, file: &'m Lexed, text: &mut Text<'m>) {
+        let known = text.sources.iter().position(|source| source.id == file.id);
+        let Ok(source) = u8::try_from(known.unwrap_or(text.sources.len())) else { return };
+        if known.is_none() {
+            text.sources.push(file);
+        }
+        let mut at = 0;
+        while let Some(part) = file.parts.get(at) {
+            match &part.kind {
+                PartKind::Text { opened, .. } => {
+                    text.open_brackets += opened;
+                    text.pending.push((source, part));
+                    (file.id, at).hash(&mut text.key);
+                }
+                PartKind::Define(definition) => {
+                    self.flush(text);
+                    self.macros.insert(definition.name, definition);
+                }
+                PartKind::Undefine(name) => {
+                    self.flush(text);
+                    self.macros.remove(name);
+                    self.undefined.insert(*name);
+                }
+                PartKind::Include => self.follow_include(file, &file.tokens[part.tokens.clone()], text),
+                PartKind::Branch { first: true, .. } => at = self.choose_branch(file, at),
+                PartKind::Branch { first: false, .. } => at = self.skip_other_branches(file, at),
+                PartKind::End => {}
+                PartKind::Once => drop(self.once.insert(file.id)),
+            }
+            at = at.saturating_add(1);
+        }
+    }
+
+    fn follow_include(&mut self, file: &'m Lexed, line: &[Token], text: &mut Text<'m>) {
+        let Some((name, is_angled)) = self.header_name(&line[2..]) else { return };
+        let location = || Location::new(&file.source, line[0].start..line[line.len() - 1].end());
+        match self.headers.find(&file.source.path, &name, is_angled) {
+            Header::Project(header) if self.once.contains(&header.id) => {}
+            Header::Project(_) if self.depth >= MAX_INCLUDE_DEPTH || self.inclusions >= MAX_INCLUSIONS => {
+                if self.inclusions < usize::MAX {
+                    self.result.limits.push((location(), Limit::IncludeDepth));
+                }
+                self.inclusions = usize::MAX;
+            }
+            Header::Project(header) => {
+                self.flush(text);
+                self.depth += 1;
+                self.inclusions += 1;
+                recurse(|| self.include(header, (text.open_brackets > 0).then_some(text)));
+                self.depth -= 1;
+            }
+            other => self.result.unread.push((location(), name, matches!(other, Header::Library))),
+        }
+    }
+
+    fn header_name(&self, operand: &[Token]) -> Option<(String, bool)> {
+        let mut expanded = Vec::new();
+        let operand = if operand.first()?.is_word() {
+            Expander::new(&self.macros, &mut 10_000).expand(operand, &mut expanded).ok()?;
+            &expanded
+        } else {
+            operand
+        };
+        match operand.split_first()? {
+            (quoted, _) if quoted.kind == Kind::String => Some((quoted.as_str().trim_matches('"').into(), false)),
+            (open, rest) if open.is("<") => Some((spell(&rest[..rest.iter().position(|it| it.is(">"))?]), true)),
+            _ => None,
+        }
+    }
+
+    /// Ends a segment, noting the macros that it can reach.
+    fn flush(&mut self, text: &mut Text<'m>) {
+        if text.pending.is_empty() {
+            return;
+        }
+        let runs = std::mem::take(&mut text.pending);
+        let mut used = Macros::default();
+        let mut queue = Vec::new();
+        for (_, part) in &runs {
+            if let PartKind::Text { names, .. } = &part.kind {
+                queue.extend(names.iter().filter_map(|name| self.macros.get(name).copied()));
+            }
+        }
+        while let Some(definition) = queue.pop() {
+            if used.insert(definition.name, definition).is_none() {
+                queue.extend(definition.body.iter().filter_map(|token| self.macros.get(&token.text).copied()));
+            }
+        }
+        if used.values().any(|definition| definition.pastes) {
+            // Pasting makes names that no text shows.
+            let mut fuel = Expander::FUEL - text.pasted;
+            let mut expander = Expander::new(&self.macros, &mut fuel);
+            let _ = expander.expand(&text.tokens_of(&runs), &mut Vec::new());
+            used.extend(expander.used);
+            text.pasted = Expander::FUEL - fuel;
+        }
+        used.values().fold(0u64, |sum, definition| sum.wrapping_add(definition.hash)).hash(&mut text.key);
+        text.segments.push((runs, used));
+    }
+}
+
+impl Text<'_> {
+    fn tokens_of(&self, runs: &[(u8, &Part)]) -> Vec<Token> {
+        let mut tokens = Vec::with_capacity(runs.iter().map(|(_, part)| part.tokens.len()).sum());
+        for &(source, part) in runs {
+            let run = &self.sources[usize::from(source)].tokens[part.tokens.clone()];
+            tokens.extend(run.iter().map(|&token| Token { source, ..token }));
+        }
+        tokens
+    }
+
+    fn expand(&self) -> Result<Vec<Token>, Limit> {
+        let (mut output, mut fuel) = (Vec::new(), Expander::FUEL);
+        for (runs, macros) in &self.segments {
+            let tokens = self.tokens_of(runs);
+            output.reserve(tokens.len());
+            Expander::new(macros, &mut fuel).expand(&tokens, &mut output)?;
+            if output.len() > 2 * super::MAX_TOKENS {
+                return Err(Limit::Tokens);
+            }
+        }
+        Ok(output)
+    }
+}
