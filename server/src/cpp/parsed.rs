@@ -33,6 +33,7 @@ pub struct Parsed {
 /// One top-level declaration.
 pub struct Chunk {
     tokens: Range<usize>,
+    names: Range<usize>,
     pub namespace: Symbol,
     pub is_extern_c: bool,
     pub is_in_unnamed_namespace: bool,
@@ -104,7 +105,8 @@ impl Parsed {
             let mut hasher = FxHasher::default();
             tokens.iter().for_each(|token| token.text.hash(&mut hasher));
             let hash = hasher.finish();
-            let chunk = Chunk {
+            let mut chunk = Chunk {
+                names: file.names.len()..file.names.len(),
                 tokens: declaration.tokens,
                 namespace: declaration.namespace,
                 is_extern_c: declaration.is_extern_c,
@@ -121,6 +123,7 @@ impl Parsed {
                 names.dedup();
                 file.names.extend(names.into_iter().map(|name| (name, index)));
             }
+            chunk.names.end = file.names.len();
             file.chunks.push(chunk);
         }
         file
@@ -175,6 +178,15 @@ impl<'a> Code<'a> {
     pub fn location(self, loc: Loc) -> Location {
         let tokens = self.slice(loc);
         self.file.token_location(&tokens[0], &tokens[tokens.len() - 1])
+    }
+
+    /// The names that it may declare.
+    pub fn declared_names(self) -> impl Iterator<Item = Symbol> {
+        self.file.names[self.chunk.names.clone()].iter().map(|(name, _)| *name)
+    }
+
+    pub fn all_attributes(self) -> &'a [Attribute] {
+        self.attributes(Loc { first: 0, last: self.tokens().len() as u32 - 1 })
     }
 
     /// The attributes that stood before any token of the range.

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::deduce::{Deduction, Fit};
 use super::lookup::{Found, all_declarations};
 use super::{Declared, Entity, Instance, Meaning, Same, Sema, Ty};
-use crate::cpp::ir::{DeclKind, Specifiers};
+use crate::cpp::ir::{DeclKind, Specifiers, Type};
 use crate::cpp::{Symbol, symbol};
 
 impl<'a> Sema<'_, 'a> {
@@ -78,6 +78,22 @@ impl<'a> Sema<'_, 'a> {
         self.make_instance(&[], &declared, Some(self.keep(&unknown))).instance()
     }
 
+    /// Class template argument deduction from a constructor, for a template named without arguments.
+    pub fn deduce_class(&mut self, class: &'a Instance<'a>, arguments: &[Ty<'a>]) -> Option<&'a Instance<'a>> {
+        let parameters = class.declared.decl.template_parameters();
+        (!class.arguments.is_empty() && class.arguments.iter().all(|it| matches!(it, Ty::Unknown | Ty::UnknownPack))).then_some(())?;
+        let mut constructors = self.constructors(class).iter().filter_map(|it| it.decl.function());
+        let patterns: Vec<&Type> = match constructors.find(|it| it.parameters.len() == arguments.len()) {
+            Some(constructor) => constructor.parameters.iter().map(|parameter| &parameter.ty).collect(),
+            None => class.fields().filter_map(|field| Some(&field.decl.variable()?.ty)).collect(),
+        };
+        let mut deduction = Deduction::new(parameters, class.declared.scope);
+        patterns.into_iter().zip(arguments).for_each(|(pattern, ty)| drop(self.match_parameter(pattern, *ty, &mut deduction)));
+        let deduced = self.deduced_scope(&deduction).1;
+        let declarations = self.own_declarations(class);
+        self.instantiate(declarations, Some(self.keep(&deduced))).instance()
+    }
+
     /// The declarations of the template that a class is an instance of.
     pub(super) fn own_declarations(&mut self, class: &'a Instance<'a>) -> &'a [Declared<'a>] {
         match self.unqualified(class.name(), true, &class.declared.scope) {
@@ -133,7 +149,6 @@ impl<'a> Sema<'_, 'a> {
 
     /// Whether a member function is a copy or move constructor, and whether it moves.
     pub fn copies(constructor: &Declared<'a>) -> Option<bool> {
-        use crate::cpp::ir::Type;
         let [parameter] = &constructor.decl.function()?.parameters[..] else { return None };
         let Type::Named(path) = parameter.ty.bare() else { return None };
         let class = constructor.scope.class?.name();

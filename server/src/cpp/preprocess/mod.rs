@@ -54,6 +54,8 @@ pub struct Preprocessed {
     pub limits: Vec<(Location, Limit)>,
     /// The names that conditions tested.
     pub tested: ustr::UstrSet,
+    /// The macros that are defined at the end.
+    pub defined: ustr::UstrSet,
 }
 
 /// `preludes` hold the predefined macros.
@@ -76,7 +78,7 @@ pub fn preprocess(main: &Arc<Lexed>, preludes: &[Arc<Lexed>], headers: &dyn Head
     }
     replay.result = Preprocessed::default();
     replay.include(main.clone(), None);
-    replay.result
+    Preprocessed { defined: replay.macros.into_keys().collect(), ..replay.result }
 }
 
 struct Replay<'m> {

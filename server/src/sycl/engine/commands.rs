@@ -1,0 +1,202 @@
+//! Commands, the order between them, and which are still pending.
+
+use std::cell::Cell;
+
+use super::Machine;
+use super::library::LibraryCall;
+use crate::cpp::ir::{CaptureMode, Loc};
+use crate::sema::Same;
+use crate::sycl::facts::{Deadlock, Pending};
+use crate::sycl::model::*;
+
+/// Blocks that are followed for one command.
+const MAX_USES: usize = 64;
+
+impl<'a> Machine<'a> {
+    fn recent_commands(&self) -> impl Iterator<Item = &'a Command<'a>> + use<'a, '_> {
+        self.run.commands.iter().rev().take(Command::WINDOW).copied()
+    }
+
+    pub(super) fn open_command(&mut self, queue: &'a Queue<'a>, name: Loc, call: Loc) -> &'a Command<'a> {
+        let earlier = if queue.order.get() == Order::OutOfOrder { 0 } else { self.commands_on(queue) };
+        let command = &*self.arena.alloc(Command {
+            number: self.run.commands.len() as u32,
+            site: self.site(name),
+            call: self.site(call),
+            is_discarded: self.frame.discarded == call,
+            queue,
+            kind: Cell::new(CommandKind::Other),
+            state: self.store.add(Value::State(State::NotYet), Origin::Stack, Vary::empty()),
+            action: self.store.add(Value::State(State::NotYet), Origin::Stack, Vary::empty()),
+            uses: Cell::new(&[]),
+            accessors: Cell::new(&[]),
+            after: Cell::new(earlier | queue.barrier.get()),
+        });
+        if self.is_live() {
+            self.run.commands.push(command);
+            self.run.effects += 1;
+        }
+        command
+    }
+
+    /// The commands that may be on a queue, with all that they follow.
+    pub(super) fn commands_on(&self, queue: &'a Queue<'a>) -> u128 {
+        let may_be_same = |other: &'a Queue<'a>| std::ptr::eq(queue, other) || queue.construction.is_none() || other.construction.is_none();
+        self.recent_commands().filter(|it| may_be_same(it.queue)).fold(0, |union, it| union | it.closure())
+    }
+
+    pub(super) fn action(&mut self, command: &'a Command<'a>, call: &LibraryCall<'a, '_>) {
+        if self.is_live() {
+            let mut first = None;
+            let likelihood = self.store.get(command.action).likelihood(self.path, &mut |action| {
+                first = if let Value::State(State::Over(site)) = action { Some(*site.0) } else { first };
+                matches!(action, Value::State(State::Over(_)))
+            });
+            if let Some(first) = first.filter(|_| likelihood == Likelihood::Always) {
+                self.facts.second_actions.push((self.site(call.name_loc), first));
+            }
+            self.end_life(command.action, call.name_loc);
+            self.store.set(command.state, Value::State(State::Live));
+            self.run.effects += 1;
+        }
+        match call.name {
+            "parallel_for" | "single_task" | "parallel_for_work_group" => self.launch(command, call),
+            "host_task" => call.arguments.first().into_iter().for_each(|task| self.host_task(command, task, call.name_loc)),
+            _ => self.transfer(command, call),
+        }
+    }
+
+    pub(super) fn add_uses(&mut self, command: &'a Command<'a>, uses: &[Use<'a>]) {
+        let mut all = command.uses.get().to_vec();
+        for usage in uses {
+            let block = usage.extent.start.block.0;
+            let is_known = all.iter().any(|it| it.extent.start == usage.extent.start && it.kind == usage.kind && it.capture.is_some() == usage.capture.is_some());
+            if is_known || all.len() >= MAX_USES || !self.is_live() {
+                continue;
+            }
+            block.is_in_use.set(true);
+            if !self.note_stale_use(block, usage.site, false) {
+                all.push(*usage);
+            }
+            let is_foreign = command.kind.get() != CommandKind::HostTask && command.queue.context.zip(block.context).is_some_and(|(one, other)| one != other);
+            if is_foreign && self.is_first_report(command.site.key() + 1, block) {
+                self.facts.foreign_uses.push((usage.site, block, command.queue.construction.unwrap_or(command.site)));
+            }
+        }
+        command.uses.set(self.keep(&all));
+    }
+
+    fn host_task(&mut self, command: &'a Command<'a>, task: &Operand<'a>, loc: Loc) {
+        command.kind.set(CommandKind::HostTask);
+        let mut uses = Vec::new();
+        if let Value::Closure(closure) = self.peek(task) {
+            let closure = self.closures[closure as usize];
+            for capture in closure.captures {
+                // A reference parameter stands for the caller's object, which may live on.
+                let address = if capture.mode == CaptureMode::Reference { self.address_of(&capture.operand) } else { self.peek(&capture.operand) };
+                let Some(start) = address.pointer().filter(|it| it.block.0.origin == Origin::Stack) else { continue };
+                let site = Site { code: closure.scope.code, loc: capture.loc, call: self.call };
+                uses.push(Use { extent: Extent { start, size: None }, kind: None, site, capture: Some((closure.lambda, capture.name)) });
+            }
+        }
+        let (outer, groups) = (self.task.replace(uses), std::mem::take(&mut self.run.open_groups));
+        self.call_value(task, &[], &[Operand::new(crate::sema::Ty::UnknownPack, Value::UNKNOWN, loc)], loc);
+        (self.is_dead, self.run.open_groups) = (false, groups);
+        let uses = std::mem::replace(&mut self.task, outer).unwrap_or_default();
+        self.add_uses(command, &uses);
+    }
+
+    fn likelihood_pending(&self, command: &Command<'a>) -> Likelihood {
+        self.store.get(command.state).likelihood(self.path, &mut |state| state == Value::State(State::Live))
+    }
+
+    /// Each use of a block by a command that may not be done, the earliest first.
+    fn pending_uses(&self, block: &'a Block<'a>) -> Vec<Pending<'a>> {
+        let mut found = Vec::new();
+        for command in self.recent_commands().take_while(|_| block.is_in_use.get()) {
+            for &usage in command.uses.get().iter().rev().filter(|usage| usage.extent.start.block == Same(block)) {
+                found.push(Pending { command, usage, likelihood: self.likelihood_pending(command) });
+            }
+        }
+        found.retain(|pending| pending.likelihood != Likelihood::No);
+        found.reverse();
+        found
+    }
+
+    pub(super) fn pending_users(&self, block: &'a Block<'a>) -> Vec<Pending<'a>> {
+        let mut users = self.pending_uses(block);
+        users.dedup_by_key(|pending| pending.command.number);
+        users
+    }
+
+    /// The latest pending command that a host access races with.
+    pub(super) fn pending_conflict(&self, extent: &Extent<'a>, kind: AccessKind) -> Option<Pending<'a>> {
+        let conflicts = |usage: &Use<'a>| usage.kind.is_some_and(|other| conflict(kind, other)) && usage.extent.overlaps(extent, self.numbers, self.path);
+        self.pending_uses(extent.start.block.0).into_iter().rfind(|pending| conflicts(&pending.usage))
+    }
+
+    /// Once a command group is whole, finds an earlier command that nothing orders it after.
+    pub(super) fn close_command(&mut self, command: &'a Command<'a>) {
+        if !self.is_live() || command.queue.construction.is_none() || command.queue.order.get() == Order::Unknown {
+            return;
+        }
+        for &usage in command.uses.get() {
+            let is_unordered = |earlier: &Pending<'a>| {
+                earlier.command.number < command.number
+                    && command.after.get() & earlier.command.bit() == 0
+                    && earlier.command.queue.construction.is_some()
+                    && usage.kind.zip(earlier.usage.kind).is_some_and(|(one, other)| conflict(one, other))
+                    && usage.extent.overlaps(&earlier.usage.extent, self.numbers, self.path)
+            };
+            if let Some(earlier) = self.pending_uses(usage.extent.start.block.0).into_iter().rfind(is_unordered) {
+                return self.facts.unordered.push((Pending { command, usage, likelihood: Likelihood::Always }, earlier));
+            }
+        }
+    }
+
+    pub(super) fn wait_for_queue(&mut self, queue: &'a Queue<'a>, blocking: Option<Loc>) {
+        self.complete(self.commands_on(queue), blocking.filter(|_| queue.construction.is_some()));
+    }
+
+    /// `blocking` is the call, when the host is known to block on exactly these commands.
+    pub(super) fn complete(&mut self, commands: u128, blocking: Option<Loc>) {
+        if let Some(loc) = blocking.filter(|_| self.is_live() && !self.run.host_accessors.is_empty() && self.task.is_none()) {
+            self.note_deadlock(commands, loc);
+        }
+        self.complete_where(&mut |command| commands & command.bit() != 0);
+    }
+
+    pub(super) fn complete_where(&mut self, is_done: &mut dyn FnMut(&Command<'a>) -> bool) {
+        for index in self.run.commands.len().saturating_sub(Command::WINDOW)..self.run.commands.len() {
+            let command = self.run.commands[index];
+            if self.store.get(command.state) != Value::State(State::NotYet) && is_done(command) {
+                self.store.set(command.state, Value::State(State::NotYet));
+            }
+        }
+    }
+
+    fn note_deadlock(&mut self, commands: u128, loc: Loc) {
+        let waited: Vec<&Command> = self.recent_commands().filter(|command| commands & command.bit() != 0).collect();
+        for &accessor in self.run.host_accessors.iter().rev().take(Command::WINDOW) {
+            let alive = self.store.get(accessor.state).likelihood(self.path, &mut |state| state == Value::State(State::Live));
+            let is_held_back = |command: &&&Command<'a>| command.accessors.get().iter().any(|other| other.conflicts_with(accessor)) && self.likelihood_pending(command) != Likelihood::No;
+            if let Some(command) = waited.iter().rfind(is_held_back).filter(|_| alive != Likelihood::No) {
+                let likelihood = alive.min(self.likelihood_pending(command));
+                return self.facts.deadlocks.push(Deadlock { site: self.site(loc), accessor, command, likelihood });
+            }
+        }
+    }
+
+    /// The commands whose accessors conflict with one, with all that they follow.
+    pub(super) fn commands_before(&self, accessor: &'a Block<'a>) -> u128 {
+        let may_conflict = |other: &&'a Block<'a>| {
+            let is_unknown = |block: &Block| block.origin != Origin::Local && block.accessor.is_none_or(|it| it.buffer.is_none());
+            other.conflicts_with(accessor) || is_unknown(accessor) || is_unknown(other)
+        };
+        self.recent_commands().filter(|it| it.accessors.get().iter().any(may_conflict)).fold(0, |union, it| union | it.closure())
+    }
+}
+
+fn conflict(one: AccessKind, other: AccessKind) -> bool {
+    (one.writes() || other.writes()) && !(one.is_atomic() && other.is_atomic())
+}

@@ -1,0 +1,98 @@
+//! The end of a variable's life.
+
+use super::Machine;
+use super::access::is_inline_array;
+use crate::cpp::ir::{Loc, Specifiers};
+use crate::cpp::symbol;
+use crate::sema::{Same, Ty};
+use crate::sycl::api::Class;
+use crate::sycl::facts::Death;
+use crate::sycl::model::*;
+
+impl<'a> Machine<'a> {
+    /// A buffer or a host accessor starts to count once something holds it; a temporary is gone at once.
+    pub(super) fn adopt(&mut self, value: Value<'a>) {
+        let state = match value {
+            Value::Buffer(buffer) => buffer.0.state,
+            Value::Pointer(pointer) if pointer.block.0.origin == Origin::HostAccessor => pointer.block.0.state,
+            _ => return,
+        };
+        if self.store.get(state) == Value::State(State::NotYet) {
+            self.store.set(state, Value::State(State::Live));
+        }
+    }
+
+    /// Destroys the locals from an index on, latest first. They stay listed, for other paths to destroy.
+    pub(super) fn destroy_locals(&mut self, first: usize, end: Loc) {
+        if self.mode.is_quiet {
+            return;
+        }
+        for index in (first..self.owned.len()).rev() {
+            let local = self.locals[self.owned[index] as usize];
+            self.destroy(&local.operand, Loc::at(end.last), local.name);
+        }
+    }
+
+    pub(super) fn destroy(&mut self, operand: &Operand<'a>, loc: Loc, name: crate::cpp::Symbol) {
+        let Some(slot) = operand.slot() else { return };
+        let value = self.store.get(slot).on(self.path);
+        let class = Class::of(operand.ty);
+        match value {
+            Value::Object(Same(object)) if object.is_constructed && self.stack.len() < super::MAX_CALL_DEPTH => self.destroy_object(operand, object, loc),
+            Value::Buffer(buffer) => self.end_buffer(buffer.0, loc),
+            Value::Pointer(Pointer { block: Same(block), .. }) => match class {
+                Class::HostAccessor => self.end_life(block.state, loc),
+                Class::SmartPointer => self.release_managed(block, loc, true),
+                Class::Vector | Class::String => self.note_death(block, loc, true),
+                _ if is_inline_array(operand.ty) => self.note_death(block, loc, true),
+                _ => {}
+            },
+            _ => {}
+        }
+        if let Some(home) = self.store.info(slot).home {
+            home.name.set(name);
+            self.note_death(home, loc, true);
+        }
+    }
+
+    fn destroy_object(&mut self, operand: &Operand<'a>, object: &'a Object<'a>, loc: Loc) {
+        object.is_destroyed.set(true);
+        let Some(class) = operand.ty.instance() else { return };
+        for destructor in self.sema().inherited(class, symbol!("~")).filter(|it| !it.decl.is(Specifiers::DEFAULTED)) {
+            let overloads = self.sema().overloads(&[destructor], &[], &[]);
+            self.invoke(overloads, Some(*operand), &[], loc, loc);
+        }
+        self.stack.push(super::Active { decl: class.declared.decl, arguments: &[], owner: Ty::Unknown, is_exact: false });
+        object.fields().filter(|field| !field.is_reference).for_each(|field| self.destroy(&field.operand, loc, field.name));
+        self.stack.pop();
+    }
+
+    /// The last smart pointer to a block lets go of it.
+    pub(super) fn release_managed(&mut self, block: &'a Block<'a>, loc: Loc, is_scope_end: bool) {
+        if block.is_managed && !block.has_escaped.get() {
+            block.variable.inspect(|pointee| self.destroy(pointee, loc, block.name.get()));
+            self.note_death(block, loc, is_scope_end);
+        }
+    }
+
+    pub(super) fn end_life(&mut self, state: Slot, loc: Loc) {
+        self.store.set(state, Value::State(State::Over(Same(self.arena.alloc(self.site(loc))))));
+    }
+
+    pub(super) fn note_death(&mut self, block: &'a Block<'a>, loc: Loc, is_scope_end: bool) {
+        if !self.is_live() || self.on_device() || self.task.is_some() || block.origin == Origin::Unknown {
+            return;
+        }
+        let buffer = block.buffer.get().filter(|buffer| self.is_alive(buffer));
+        let is_in_command_group = self.run.open_groups > 0;
+        let site = self.site(loc);
+        for pending in self.pending_users(block) {
+            if self.is_first_report(pending.command.site.key(), block) {
+                self.facts.deaths.push(Death { site, block, is_scope_end, is_in_command_group, pending: Some(pending), buffer: None });
+            }
+        }
+        if buffer.is_some() {
+            self.facts.deaths.push(Death { site, block, is_scope_end, is_in_command_group, pending: None, buffer });
+        }
+    }
+}

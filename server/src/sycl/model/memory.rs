@@ -1,0 +1,214 @@
+use std::cell::Cell;
+
+use super::{Buffer, Context, Int, Numbers, Operand, Path, Site, Slot, Truth, Vary};
+use crate::cpp::Symbol;
+use crate::cpp::ir::BinaryOp;
+use crate::sema::{Same, Ty};
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Pointer<'a> {
+    pub block: Same<'a, Block<'a>>,
+    /// In bytes.
+    pub offset: Int<'a>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UsmKind {
+    Device,
+    Shared,
+    Host,
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Usm(UsmKind),
+    Heap,
+    Stack,
+    Static,
+    /// A work-item's own, or the copy that a kernel captured.
+    Private,
+    /// Shared by a work-group.
+    Local,
+    Accessor,
+    HostAccessor,
+    Unknown,
+}
+
+/// One allocation, variable or accessor.
+pub struct Block<'a> {
+    pub origin: Origin,
+    pub site: Site<'a>,
+    /// In bytes.
+    pub size: Option<Int<'a>>,
+    /// The argument that gave the size, and whether it counted elements.
+    pub size_argument: Option<(Site<'a>, Int<'a>, bool)>,
+    pub element: Cell<Ty<'a>>,
+    /// The first variable that held it.
+    pub name: Cell<Symbol>,
+    pub context: Option<Context<'a>>,
+    /// The expression that named its queue.
+    pub queue_argument: Option<Site<'a>>,
+    /// A container or a smart pointer releases it.
+    pub is_managed: bool,
+    pub is_in_loop: bool,
+    /// What its address varies with.
+    pub vary: Vary,
+    pub state: Slot,
+    /// Something may have written it, on any path so far.
+    pub is_written: Cell<bool>,
+    /// We lost sight of a pointer to it.
+    pub has_escaped: Cell<bool>,
+    pub is_held_by_main: Cell<bool>,
+    /// Some command has referred to it.
+    pub is_in_use: Cell<bool>,
+    /// The variable that it is the address of.
+    pub variable: Option<Operand<'a>>,
+    pub contents: Cell<&'a [Content<'a>]>,
+    pub accessor: Option<AccessorInfo<'a>>,
+    /// The latest buffer built on it.
+    pub buffer: Cell<Option<&'a Buffer<'a>>>,
+}
+
+/// An element that is followed, because it is a pointer or an object.
+#[derive(Clone, Copy)]
+pub struct Content<'a> {
+    pub offset: Int<'a>,
+    pub slot: Slot,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AccessMode {
+    Read,
+    Write,
+    ReadWrite,
+}
+
+#[derive(Clone, Copy)]
+pub struct AccessorInfo<'a> {
+    pub buffer: Option<&'a Buffer<'a>>,
+    pub mode: Option<AccessMode>,
+    pub shape: &'a [Int<'a>],
+    /// Has `no_init` or a discarding mode.
+    pub discards: bool,
+    pub is_for_device: bool,
+    pub is_placeholder: bool,
+    /// The whole declaration, where a fix looks for the mode.
+    pub declaration: Site<'a>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AccessKind {
+    Read,
+    Write,
+    /// `+=` and its like.
+    Update,
+    AtomicUpdate,
+    AtomicWrite,
+}
+
+/// One access by a kernel.
+#[derive(Clone, Copy)]
+pub struct Access<'a> {
+    pub pointer: Pointer<'a>,
+    /// The size of what is accessed.
+    pub width: Int<'a>,
+    pub kind: AccessKind,
+    pub site: Site<'a>,
+    pub path: Path<'a>,
+    /// How many barriers came before it.
+    pub interval: u32,
+    /// Nothing at all can have written the block yet.
+    pub is_unwritten: bool,
+    /// The pointer is this one whichever way the host went.
+    pub is_certain: bool,
+    /// What the stored value varies with.
+    pub stored: Vary,
+    /// An earlier `return`, `break` or `continue` turned some work-items away.
+    pub follows_exit: bool,
+}
+
+/// Some bytes of one block.
+#[derive(Clone, Copy)]
+pub struct Extent<'a> {
+    pub start: Pointer<'a>,
+    pub size: Option<Int<'a>>,
+}
+
+impl Origin {
+    pub fn is_plain_host_memory(self) -> bool {
+        matches!(self, Self::Heap | Self::Stack | Self::Static)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Usm(UsmKind::Device) => "device",
+            Self::Usm(UsmKind::Shared) => "shared",
+            Self::Usm(UsmKind::Host) => "host USM",
+            Self::Usm(UsmKind::Unknown) => "USM",
+            Self::Heap => "heap",
+            Self::Stack => "stack",
+            Self::Static => "static",
+            Self::Private => "private",
+            Self::Local => "local",
+            Self::Accessor | Self::HostAccessor => "buffer",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+impl AccessKind {
+    pub fn reads(self) -> bool {
+        !matches!(self, Self::Write | Self::AtomicWrite)
+    }
+
+    pub fn writes(self) -> bool {
+        self != Self::Read
+    }
+
+    pub fn is_atomic(self) -> bool {
+        matches!(self, Self::AtomicUpdate | Self::AtomicWrite)
+    }
+}
+
+impl<'a> Block<'a> {
+    pub fn start(&'a self) -> Pointer<'a> {
+        Pointer { block: Same(self), offset: Int::ZERO }
+    }
+
+    /// Whether two accessors are to one buffer, and one of them may write.
+    pub fn conflicts_with(&self, other: &Self) -> bool {
+        let Some((one, other)) = self.accessor.zip(other.accessor) else { return false };
+        one.buffer.is_some() && one.buffer.map(Same) == other.buffer.map(Same) && [one.mode, other.mode] != [Some(AccessMode::Read); 2]
+    }
+
+    /// Its name in a message: the variable's, or failing that what a site calls it.
+    pub fn called(&self, fallback: &Site) -> String {
+        if self.name.get().is_empty() { fallback.subject() } else { self.name.get().to_string() }
+    }
+}
+
+impl<'a> Extent<'a> {
+    /// Whether two extents share bytes for certain, or start where only a loop's counter tells them apart.
+    pub fn overlaps(&self, other: &Self, numbers: &Numbers<'a>, path: Path<'a>) -> bool {
+        self.start.block == other.start.block && (self.holds_start_of(other, numbers, path) || other.holds_start_of(self, numbers, path))
+    }
+
+    fn holds_start_of(&self, other: &Self, numbers: &Numbers<'a>, path: Path<'a>) -> bool {
+        let distance = numbers.difference(other.start.offset, self.start.offset);
+        let block_size = self.start.block.0.size;
+        let starts_block = self.start.offset == Int::ZERO;
+        let is_whole = starts_block && self.size.zip(block_size).is_some_and(|(own, all)| numbers.difference(own, all) == Int::ZERO);
+        if distance == Int::ZERO || is_whole {
+            return true;
+        }
+        // Only a counter that runs up from the start, or the last elements, are taken to lie inside.
+        let counts_up = distance.constant == 0 && distance.terms.iter().all(|it| it.coefficient > 0 && it.vary().contains(Vary::ITERATION));
+        match self.size.map(|size| numbers.compare(BinaryOp::Less, distance, size).on(path)) {
+            Some(Truth::Known(is_before_end)) => {
+                is_before_end && (starts_block || distance.bounds().0.is_some_and(|least| least >= 0))
+            }
+            _ => starts_block && counts_up,
+        }
+    }
+}
