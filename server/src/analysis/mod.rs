@@ -1,30 +1,51 @@
 //! Runs the source layers over a project, with caches. Paths are absolute and normalised.
+//!
+//! Each file is analysed by itself: its functions are the entry points, and a header borrows the
+//! context of one file that includes it.
 
+mod configuration;
+mod declarations;
+mod files;
+mod graph;
+mod includes;
+mod job;
+mod linking;
 mod options;
 mod report;
+mod summary;
+mod units;
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use dashmap::DashMap;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
+pub use files::{is_source_file, source_files};
 pub use options::{CompileFlags, Options};
 pub use report::{Declaration, Report, Spot, Statistics};
 
+pub use crate::cpp::is_balanced;
+use crate::finding;
 use crate::source::SourceFile;
 
 /// Safe to share between threads. New options need a new analyzer.
 pub struct Analyzer {
     root: PathBuf,
     options: Options,
-    buffers: DashMap<PathBuf, Arc<SourceFile>>,
+    files: files::Files,
+    index: includes::Index,
+    graph: graph::Graph,
+    units: units::Units,
 }
 
 impl Analyzer {
     /// Reads nothing yet.
     pub fn new(root: PathBuf, options: Options) -> Self {
-        Self { root, options, buffers: DashMap::new() }
+        let (files, index, graph, units) = Default::default();
+        Self { root, options, files, index, graph, units }
     }
 
     pub fn root(&self) -> &Path {
@@ -37,58 +58,48 @@ impl Analyzer {
 
     /// Gives a file the text of an editor's buffer, or with `None` goes back to the disk.
     pub fn set_text(&self, path: &Path, text: Option<String>) {
-        match text {
-            Some(text) => drop(self.buffers.insert(path.into(), SourceFile::new(path, text))),
-            None => drop(self.buffers.remove(path)),
-        }
+        self.files.set_buffer(path, text);
+        self.file_changed(path);
     }
 
     /// Forgets what was read of a file that was changed, made or deleted on disk.
-    pub fn file_changed(&self, _path: &Path) {}
+    pub fn file_changed(&self, path: &Path) {
+        self.files.forget(path);
+        if self.index.is_stale_for(path, self.files.exists(path)) {
+            self.index.clear();
+            self.graph.clear();
+            self.units.clear();
+        } else {
+            self.rescan(path);
+        }
+    }
 
     pub fn source(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
-        self.buffers.get(path).map_or_else(|| SourceFile::read(path), |file| Ok(file.clone()))
-    }
-
-    /// Follows all code that starts in one file. Findings may land in the files that it calls into.
-    pub fn analyze(&self, _path: &Path) -> Report {
-        Report::default()
-    }
-
-    /// The other files whose analysis may put findings in these. Reads the whole project.
-    pub fn contributors(&self, _paths: &[PathBuf]) -> Vec<PathBuf> {
-        Vec::new()
+        self.files.source(path)
     }
 
     /// All findings in these files, from them and their contributors, in parallel.
     /// `progress` is told how many files are done, and of how many.
-    pub fn check(&self, _paths: &[PathBuf], _progress: &(dyn Fn(usize, usize) + Sync)) -> Report {
-        Report::default()
+    pub fn check(&self, paths: &[PathBuf], progress: &(dyn Fn(usize, usize) + Sync)) -> Report {
+        let others = self.contributors(paths);
+        let (done, total) = (AtomicUsize::new(0), paths.len() + others.len());
+        let analyze = |path: &PathBuf| {
+            let report = Report { dependencies: Vec::new(), ..self.analyze(path) };
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
+            report
+        };
+        let mut report = match paths {
+            [only] => analyze(only),
+            _ => paths.par_iter().map(analyze).reduce(Report::default, Report::joined),
+        };
+        if !others.is_empty() {
+            report.findings.extend(others.par_iter().flat_map_iter(|path| analyze(path).findings).collect::<Vec<_>>());
+        }
+        let wanted: FxHashSet<&Path> = paths.iter().map(PathBuf::as_path).collect();
+        report
+            .findings
+            .retain(|finding| finding.location.as_ref().is_none_or(|location| wanted.contains(location.path())));
+        report.findings = finding::merge(report.findings);
+        report.settled()
     }
-
-    /// Every declaration and definition with this unqualified name, in C and C++ files, SYCL or not.
-    pub fn declarations(&self, _name: &str) -> Vec<Declaration> {
-        Vec::new()
-    }
-}
-
-const EXTENSIONS: [&str; 14] =
-    ["cpp", "cc", "cxx", "c++", "c", "sycl", "h", "hh", "hpp", "hxx", "inl", "inc", "ipp", "tpp"];
-
-pub fn is_source_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
-}
-
-/// The C and C++ files under a folder that git does not ignore, sorted.
-pub fn source_files(folder: &Path) -> Vec<PathBuf> {
-    let entries = ignore::WalkBuilder::new(folder).require_git(false).build().flatten();
-    let mut files: Vec<PathBuf> =
-        entries.map(ignore::DirEntry::into_path).filter(|path| is_source_file(path)).collect();
-    files.sort();
-    files
-}
-
-/// Whether every bracket, comment and string is closed, as they are not in half-typed code.
-pub fn is_balanced(_text: &str) -> bool {
-    true
 }

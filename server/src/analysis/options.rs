@@ -17,6 +17,8 @@ pub struct Options {
     pub opt_in_rules: Vec<String>,
     /// Also hint at copies between the pageable heap and device USM.
     pub hint_at_device_copies: bool,
+    /// One file is checked with no project around it, so other files may define what it declares.
+    pub is_lone_file: bool,
     /// Collect `Insight`, which costs time and memory.
     pub insight: bool,
 }

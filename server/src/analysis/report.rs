@@ -1,4 +1,5 @@
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 use std::path::PathBuf;
 
 use crate::finding::Finding;
@@ -16,6 +17,47 @@ pub struct Report {
     pub unreadable: Vec<(PathBuf, String)>,
     /// For one file: every file that was read for it. A change to any other leaves the report as it is.
     pub dependencies: Vec<PathBuf>,
+}
+
+impl Report {
+    pub(super) fn joined(mut self, mut other: Self) -> Self {
+        fn unite<T: Ord>(into: &mut BTreeSet<T>, mut from: BTreeSet<T>) {
+            if from.len() > into.len() {
+                std::mem::swap(into, &mut from);
+            }
+            into.extend(from);
+        }
+        self.findings.append(&mut other.findings);
+        self.unreadable.append(&mut other.unreadable);
+        self.dependencies.append(&mut other.dependencies);
+        self.insight.append(other.insight);
+        let (all, more) = (&mut self.statistics, other.statistics);
+        all.files += more.files;
+        all.sycl_files += more.sycl_files;
+        all.sycl_bytes += more.sycl_bytes;
+        unite(&mut all.kernels, more.kernels);
+        unite(&mut all.device_functions, more.device_functions);
+        unite(&mut all.damaged_device_functions, more.damaged_device_functions);
+        unite(&mut all.damaged_functions, more.damaged_functions);
+        unite(&mut all.resolved_device_calls, more.resolved_device_calls);
+        unite(&mut all.unresolved_device_calls, more.unresolved_device_calls);
+        unite(&mut all.missing_includes, more.missing_includes);
+        unite(&mut all.skipped_branches, more.skipped_branches);
+        unite(&mut all.exhausted_budgets, more.exhausted_budgets);
+        self
+    }
+
+    /// Without what several routes gave twice.
+    pub(super) fn settled(mut self) -> Self {
+        let Statistics { resolved_device_calls, unresolved_device_calls, .. } = &mut self.statistics;
+        unresolved_device_calls.retain(|call| !resolved_device_calls.contains(&spot(&call.location)));
+        self.insight.settle();
+        self
+    }
+}
+
+pub(super) fn spot(location: &Location) -> Spot {
+    rustc_hash::FxBuildHasher.hash_one((location.path().as_os_str(), &location.range))
 }
 
 /// How much was understood. Sets, because several files may reach the same code.

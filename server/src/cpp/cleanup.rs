@@ -37,14 +37,14 @@ pub(super) fn clean(text: Bracketed) -> (Vec<Token>, Vec<Attribute>) {
 
 fn attribute_end(text: Bracketed, at: usize) -> Option<usize> {
     match text.kind(at)? {
-        Kind::OpenSquare => {
-            (text.kind(at + 1) == Some(Kind::OpenSquare) && text.after(at + 1) + 1 == text.after(at)).then(|| text.after(at))
-        }
+        Kind::OpenSquare => (text.kind(at + 1) == Some(Kind::OpenSquare) && text.after(at + 1) + 1 == text.after(at))
+            .then(|| text.after(at)),
         Kind::Name => match text.text(at) {
-            "__attribute__" | "__attribute" | "__declspec" | "alignas" | "_Pragma" | "__pragma" => Some(text.after(at + 1)),
-            "__restrict" | "__restrict__" | "__extension__" | "__cdecl" | "__stdcall" | "__forceinline" | "__inline" => {
-                Some(at + 1)
+            "__attribute__" | "__attribute" | "__declspec" | "alignas" | "_Pragma" | "__pragma" => {
+                Some(text.after(at + 1))
             }
+            "__restrict" | "__restrict__" | "__extension__" | "__cdecl" | "__stdcall" | "__forceinline"
+            | "__inline" => Some(at + 1),
             "restrict" if text.text(at.wrapping_sub(1)) == "*" && text.is_name(at + 1) => Some(at + 1),
             _ => None,
         },
@@ -53,7 +53,8 @@ fn attribute_end(text: Bracketed, at: usize) -> Option<usize> {
 }
 
 fn starts_statement(kept: &[Token]) -> bool {
-    kept.last().is_none_or(|last| matches!(last.kind, Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace) || last.is(":"))
+    kept.last()
+        .is_none_or(|last| matches!(last.kind, Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace) || last.is(":"))
 }
 
 /// The end of an undefined macro that only decorates: `API void f()`, `class API C`, `() KERNEL {`.
@@ -85,9 +86,9 @@ fn starts_declaration(text: Bracketed, at: usize) -> bool {
     match text.text(at) {
         "inline" | "static" | "constexpr" | "template" | "extern" | "explicit" | "virtual" | "namespace" | "class"
         | "struct" | "typedef" | "using" | "friend" | "enum" | "~" => true,
-        _ => text.after_type(at).is_some_and(|end| {
-            text.is_name(end) || matches!(text.text(end), "*" | "&" | "&&" | "operator" | "inline")
-        }),
+        _ => text
+            .after_type(at)
+            .is_some_and(|end| text.is_name(end) || matches!(text.text(end), "*" | "&" | "&&" | "operator" | "inline")),
     }
 }
 

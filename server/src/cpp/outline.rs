@@ -56,7 +56,13 @@ impl Outline {
             at = declaration_end(text, start, &mut names, &mut |_| {}).clamp(at + 1, range.end);
             if at > start + 1 && !declares_nothing(text, start..at) {
                 let (namespace, is_in_unnamed_namespace) = (context.namespace, context.is_unnamed);
-                self.declarations.push(Declaration { tokens: start..at, namespace, is_extern_c, is_in_unnamed_namespace, names });
+                self.declarations.push(Declaration {
+                    tokens: start..at,
+                    namespace,
+                    is_extern_c,
+                    is_in_unnamed_namespace,
+                    names,
+                });
             }
         }
     }
@@ -112,7 +118,8 @@ pub(super) fn declaration_end(
             }
             Kind::OpenBrace if has_value => {}
             Kind::OpenBrace if has_parameters => {
-                let initializes_member = in_initializers && (text.is_name(at - 1) || text.text(at - 1).starts_with('>'));
+                let initializes_member =
+                    in_initializers && (text.is_name(at - 1) || text.text(at - 1).starts_with('>'));
                 if !initializes_member && text.text(at - 1) != "requires" {
                     body(at);
                     while text.text(next) == "catch" {

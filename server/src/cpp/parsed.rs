@@ -28,6 +28,8 @@ pub struct Parsed {
     pub namespace_directives: Vec<u32>,
     pub namespaces: Vec<Symbol>,
     pub limit: Option<(Location, Limit)>,
+    /// Equal for two parses with the same declarations.
+    pub spelling: u64,
 }
 
 /// One top-level declaration.
@@ -90,7 +92,9 @@ impl Variants {
 impl Parsed {
     fn new((sources, expansion): Expansion, syntaxes: &mut Syntaxes) -> Self {
         let within_limits = expansion.and_then(|tokens| match brackets::widths(&tokens) {
-            (widths, deepest) if deepest <= MAX_NESTING => Ok(cleanup::clean(Bracketed { tokens: &tokens, widths: &widths })),
+            (widths, deepest) if deepest <= MAX_NESTING => {
+                Ok(cleanup::clean(Bracketed { tokens: &tokens, widths: &widths }))
+            }
             _ => Err(Limit::Nesting),
         });
         let limit = within_limits.as_ref().err().map(|&limit| (Location::new(&sources[0], 0..0), limit));
@@ -99,7 +103,18 @@ impl Parsed {
         let outline = outline::outline(Bracketed { tokens: &tokens, widths: &widths });
         let (chunks, names, namespace_directives) = Default::default();
         let namespaces = outline.namespaces;
-        let mut file = Self { sources, tokens, widths, attributes, chunks, names, namespace_directives, namespaces, limit };
+        let mut file = Self {
+            sources,
+            tokens,
+            widths,
+            attributes,
+            chunks,
+            names,
+            namespace_directives,
+            namespaces,
+            limit,
+            spelling: 0,
+        };
         for (index, declaration) in (0..).zip(outline.declarations) {
             let tokens = &file.tokens[declaration.tokens.clone()];
             let mut hasher = FxHasher::default();
@@ -123,6 +138,7 @@ impl Parsed {
                 names.dedup();
                 file.names.extend(names.into_iter().map(|name| (name, index)));
             }
+            file.spelling = file.spelling.rotate_left(1) ^ hash;
             chunk.names.end = file.names.len();
             file.chunks.push(chunk);
         }

@@ -130,7 +130,8 @@ impl Writer<'_> {
             // It may be a loop or a branch, so the block may or may not run.
             return (text.text(end) == "{").then(|| self.output.push("if ( x )", at)).map(|()| end);
         }
-        let names_class = || text.tokens[..at].windows(2).any(|pair| pair[1].text == text.tokens[at].text && pair[0].is_word());
+        let names_class =
+            || text.tokens[..at].windows(2).any(|pair| pair[1].text == text.tokens[at].text && pair[0].is_word());
         (text.text(end) == ";" && self.output.text.contains('{') && !names_class()).then_some(end + 1)
     }
 
@@ -159,7 +160,13 @@ impl Writer<'_> {
                 "->*" => ".*",
                 "*" if next() == "=" => "* x",
                 "*" | "&" if next() == "[" && self.follows_new(at) => "",
-                "." | "->" if self.is_member_template_call(at + 1) => if token.is(".") { ". template" } else { "-> template" },
+                "." | "->" if self.is_member_template_call(at + 1) => {
+                    if token.is(".") {
+                        ". template"
+                    } else {
+                        "-> template"
+                    }
+                }
                 other => other,
             },
             _ => token.as_str(),
@@ -174,7 +181,9 @@ impl Writer<'_> {
             ("__asm__" | "__asm", _) => ("xx", self.after_asm(at)),
             (_, _) if text.kind(at + 1) == Some(Kind::String) && text.tokens[at].looks_like_macro() => ("", at + 1),
             // The grammar tells a cast from a product by these.
-            (name, ")") if text.text(at.wrapping_sub(1)) == "(" && Scalar::named(name).is_some() && name.ends_with("_t") => {
+            (name, ")")
+                if text.text(at.wrapping_sub(1)) == "(" && Scalar::named(name).is_some() && name.ends_with("_t") =>
+            {
                 ("int", at + 1)
             }
             _ => ("x", at + 1),
@@ -189,6 +198,9 @@ impl Writer<'_> {
             "operator" if matches!(previous, "." | "->" | "template") || self.is_operator_call(at) => {
                 return ("xx", text.after(at + 1));
             }
+            "operator" if matches!(next, "(" | "[") => {
+                return (if next == "(" { "operator()" } else { "operator[]" }, at + 3);
+            }
             "typeid" => return ("xx", text.after(at + 1)),
             "static_assert" => return ("", text.after(at + 1)),
             "noexcept" if next == "(" => {
@@ -202,7 +214,11 @@ impl Writer<'_> {
                 return ("xx", text.after(at + 1));
             }
             "unsigned" | "long" | "short" | "signed" if matches!(next, "(" | "{") && !self.follows_type(at) => "int",
-            "final" | "override" if !matches!(next, "{" | ";" | ":" | "final" | "override" | "=") || previous == "." => "x",
+            "final" | "override"
+                if !matches!(next, "{" | ";" | ":" | "final" | "override" | "=") || previous == "." =>
+            {
+                "x"
+            }
             "final" | "override" if !matches!(previous, ")" | "const" | "noexcept") && matches!(next, ";" | "=") => "x",
             "constexpr" | "consteval" if previous == ")" && matches!(next, "{" | "->") => "",
             "mutable" if previous == "]" => "( ) mutable",
@@ -236,7 +252,8 @@ impl Writer<'_> {
         text.is_name(name)
             && text.text(name + 1) == "<"
             && text.after_angles(name + 1).is_some_and(|end| {
-                text.text(end) == "(" && !text.tokens[name..end].iter().any(|it| matches!(it.as_str(), "&&" | "||" | "?"))
+                text.text(end) == "("
+                    && !text.tokens[name..end].iter().any(|it| matches!(it.as_str(), "&&" | "||" | "?"))
             })
     }
 }

@@ -24,16 +24,30 @@ impl<'a> Sema<'_, 'a> {
         ty
     }
 
-    fn make_instance(&mut self, declarations: &'a [Declared<'a>], primary: &Declared<'a>, given: Option<&'a [Ty<'a>]>) -> Ty<'a> {
+    fn make_instance(
+        &mut self,
+        declarations: &'a [Declared<'a>],
+        primary: &Declared<'a>,
+        given: Option<&'a [Ty<'a>]>,
+    ) -> Ty<'a> {
         let parameters = primary.decl.template_parameters();
-        let has_defaults = |it: &&Declared| it.decl.template_parameters().iter().any(|parameter| parameter.default.is_some());
+        let has_defaults =
+            |it: &&Declared| it.decl.template_parameters().iter().any(|parameter| parameter.default.is_some());
         let with_defaults = declarations.iter().find(has_defaults).unwrap_or(primary);
         let mut scope = with_defaults.scope;
-        let bound = self.bind_parameters(with_defaults.decl.template_parameters(), given.unwrap_or(&[Ty::UnknownPack]), &mut scope);
+        let bound = self.bind_parameters(
+            with_defaults.decl.template_parameters(),
+            given.unwrap_or(&[Ty::UnknownPack]),
+            &mut scope,
+        );
         if let DeclKind::Alias(target) = &primary.decl.kind {
             return self.qualified_type(target, &scope);
         }
-        let flat: Vec<Ty> = bound.iter().flat_map(|ty| if let Ty::Pack(all) = ty { all } else { std::slice::from_ref(ty) }).copied().collect();
+        let flat: Vec<Ty> = bound
+            .iter()
+            .flat_map(|ty| if let Ty::Pack(all) = ty { all } else { std::slice::from_ref(ty) })
+            .copied()
+            .collect();
         let arguments = self.keep(&flat);
         if !parameters.is_empty() && given != Some(arguments) {
             return self.instantiate(declarations, Some(arguments));
@@ -45,15 +59,20 @@ impl<'a> Sema<'_, 'a> {
             let Some(pattern) = candidate.decl.specialization() else { continue };
             let mut deduction = Deduction::new(candidate.decl.template_parameters(), candidate.scope);
             let fit = self.match_arguments(pattern, arguments, &mut deduction);
-            let rank = (fit == Fit::Exact, usize::MAX - candidate.decl.template_parameters().len(), deduction.structure);
+            let rank =
+                (fit == Fit::Exact, usize::MAX - candidate.decl.template_parameters().len(), deduction.structure);
             is_uncertain |= fit == Fit::Unknown;
-            if (fit == Fit::Exact || fit == Fit::Unknown && defined(&chosen).is_none()) && best.is_none_or(|best| rank > best) {
-                (best, chosen) = (Some(rank), Declared { decl: candidate.decl, scope: self.deduced_scope(&deduction).0 });
+            if (fit == Fit::Exact || fit == Fit::Unknown && defined(&chosen).is_none())
+                && best.is_none_or(|best| rank > best)
+            {
+                (best, chosen) =
+                    (Some(rank), Declared { decl: candidate.decl, scope: self.deduced_scope(&deduction).0 });
             }
         }
         if defined(&chosen).is_none() && chosen.scope.class.is_some() {
             // `struct Outer::Inner { … };`
-            let mut outside = all_declarations(chosen.scope.unit, chosen.decl.name).filter(|it| !it.decl.qualifier().is_empty());
+            let mut outside =
+                all_declarations(chosen.scope.unit, chosen.decl.name).filter(|it| !it.decl.qualifier().is_empty());
             if let Some(definition) = outside.find(|it| defined(it).is_some()) {
                 (chosen.decl, chosen.scope.code) = (definition.decl, definition.scope.code);
             }
@@ -63,7 +82,8 @@ impl<'a> Sema<'_, 'a> {
             return self.external(self.evaluator.canonical(primary.qualified_name()), arguments);
         }
         let (inner, bases) = (Cell::new(None), Cell::new(None));
-        let instance = &*self.types.arena.alloc(Instance { declared: chosen, class, arguments, is_uncertain, inner, bases });
+        let instance =
+            &*self.types.arena.alloc(Instance { declared: chosen, class, arguments, is_uncertain, inner, bases });
         let mut inner = chosen.scope;
         inner.class = Some(instance);
         inner.bind(self.types.arena, symbol!(""), Meaning::Members(instance));
@@ -74,21 +94,26 @@ impl<'a> Sema<'_, 'a> {
     /// A class template, or one of its specialisations, with nothing known of its parameters.
     pub fn generic_instance(&mut self, declared: Declared<'a>) -> Option<&'a Instance<'a>> {
         let parameters = declared.decl.template_parameters().iter();
-        let unknown: Vec<Ty> = parameters.map(|it| if it.is_pack { Ty::UnknownPack } else { Ty::Parameter(it.name) }).collect();
+        let unknown: Vec<Ty> =
+            parameters.map(|it| if it.is_pack { Ty::UnknownPack } else { Ty::Parameter(it.name) }).collect();
         self.make_instance(&[], &declared, Some(self.keep(&unknown))).instance()
     }
 
     /// Class template argument deduction from a constructor, for a template named without arguments.
     pub fn deduce_class(&mut self, class: &'a Instance<'a>, arguments: &[Ty<'a>]) -> Option<&'a Instance<'a>> {
         let parameters = class.declared.decl.template_parameters();
-        (!class.arguments.is_empty() && class.arguments.iter().all(|it| matches!(it, Ty::Unknown | Ty::UnknownPack))).then_some(())?;
+        (!class.arguments.is_empty() && class.arguments.iter().all(|it| matches!(it, Ty::Unknown | Ty::UnknownPack)))
+            .then_some(())?;
         let mut constructors = self.constructors(class).iter().filter_map(|it| it.decl.function());
         let patterns: Vec<&Type> = match constructors.find(|it| it.parameters.len() == arguments.len()) {
             Some(constructor) => constructor.parameters.iter().map(|parameter| &parameter.ty).collect(),
             None => class.fields().filter_map(|field| Some(&field.decl.variable()?.ty)).collect(),
         };
         let mut deduction = Deduction::new(parameters, class.declared.scope);
-        patterns.into_iter().zip(arguments).for_each(|(pattern, ty)| drop(self.match_parameter(pattern, *ty, &mut deduction)));
+        patterns
+            .into_iter()
+            .zip(arguments)
+            .for_each(|(pattern, ty)| _ = self.match_parameter(pattern, *ty, &mut deduction));
         let deduced = self.deduced_scope(&deduction).1;
         let declarations = self.own_declarations(class);
         self.instantiate(declarations, Some(self.keep(&deduced))).instance()
@@ -137,7 +162,8 @@ impl<'a> Sema<'_, 'a> {
     }
 
     pub fn constructors(&mut self, class: &'a Instance<'a>) -> &'a [Declared<'a>] {
-        let mut own: Found = class.members().filter(|it| it.decl.name == class.name() && it.decl.function().is_some()).collect();
+        let mut own: Found =
+            class.members().filter(|it| it.decl.name == class.name() && it.decl.function().is_some()).collect();
         for using in class.members().filter(|it| matches!(it.decl.kind, DeclKind::Using)) {
             let names_itself = using.decl.qualifier().last().is_some_and(|owner| owner.name == using.decl.name);
             if let Some(base) = self.bases(class).first().and_then(|base| base.instance()).filter(|_| names_itself) {

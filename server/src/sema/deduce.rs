@@ -68,7 +68,11 @@ fn equality<'a>(left: Ty<'a>, right: Ty<'a>) -> Fit {
         _ if left == right => Fit::Exact,
         (Ty::External(one), Ty::External(other)) if one.name == other.name => all_equal(one.arguments, other.arguments),
         // A name from a header that is not in view may be an alias of anything.
-        (Ty::External(one), _) | (_, Ty::External(one)) if !one.name.starts_with("std::") && one.arguments.is_empty() => Fit::Unknown,
+        (Ty::External(one), _) | (_, Ty::External(one))
+            if !one.name.starts_with("std::") && one.arguments.is_empty() =>
+        {
+            Fit::Unknown
+        }
         _ if left.is_concrete() && right.is_concrete() => Fit::No,
         _ => Fit::Unknown,
     }
@@ -97,7 +101,11 @@ impl<'a> Sema<'_, 'a> {
         (scope, arguments)
     }
 
-    fn resolve_so_far(&mut self, deduction: &Deduction<'a>, resolve: impl FnOnce(&mut Self, &Scope<'a>) -> Ty<'a>) -> Ty<'a> {
+    fn resolve_so_far(
+        &mut self,
+        deduction: &Deduction<'a>,
+        resolve: impl FnOnce(&mut Self, &Scope<'a>) -> Ty<'a>,
+    ) -> Ty<'a> {
         let mut scope = deduction.scope;
         for (parameter, slot) in deduction.parameters.iter().zip(&deduction.slots) {
             scope.bind_type(self.types.arena, parameter.name, slot.unwrap_or_default());
@@ -119,16 +127,24 @@ impl<'a> Sema<'_, 'a> {
         }
         match (pattern.bare(), actual) {
             (Type::Auto, _) => Fit::Exact,
-            (Type::Pointer(inner), Ty::Pointer(pointee) | Ty::Array(pointee, _)) if deduction.parameter(inner).is_some() => {
+            (Type::Pointer(inner), Ty::Pointer(pointee) | Ty::Array(pointee, _))
+                if deduction.parameter(inner).is_some() =>
+            {
                 self.match_type(pattern.bare(), Ty::Pointer(pointee), deduction).min(Fit::Unknown)
             }
-            (Type::Array(..), Ty::Array(..)) | (Type::Pointer(_), Ty::Pointer(_)) if !deduction.parameters.is_empty() => {
+            (Type::Array(..), Ty::Array(..)) | (Type::Pointer(_), Ty::Pointer(_))
+                if !deduction.parameters.is_empty() =>
+            {
                 self.match_type(pattern.bare(), actual, deduction).min(Fit::Unknown)
             }
             (Type::Named(path), Ty::Class(_) | Ty::External(_)) if deduction.is_named_in(path) => {
                 let family = actual.instance().map_or(smallvec::smallvec![actual], |class| self.family(class));
                 let mut fits = family.iter().map(|&ty| self.match_type(pattern.bare(), ty, deduction));
-                fits.find(|fit| *fit != Fit::No).unwrap_or(if deduction.explicit > 0 { Fit::UserConversion } else { Fit::No })
+                fits.find(|fit| *fit != Fit::No).unwrap_or(if deduction.explicit > 0 {
+                    Fit::UserConversion
+                } else {
+                    Fit::No
+                })
             }
             _ => {
                 deduction.structure += 1;
@@ -155,16 +171,20 @@ impl<'a> Sema<'_, 'a> {
                 self.match_type(inner, *element, deduction)
             }
             (Type::Pointer(_) | Type::Array(..), _) => Fit::No,
-            (Type::Named(path), actual) if deduction.is_named_in(path) && let Some(written) = &path.last().arguments => {
+            (Type::Named(path), actual)
+                if deduction.is_named_in(path)
+                    && let Some(written) = &path.last().arguments =>
+            {
                 let is_parameter = deduction.index_of(path.segments[0].name).is_some();
-                let same_template = match if is_parameter { Entity::Unknown } else { self.lookup(path, &deduction.scope) } {
-                    Entity::TypeName([first, ..]) if first.decl.class().is_some() => match actual {
-                        Ty::External(external) => external.name == first.qualified_name(),
-                        _ => actual.instance().is_some_and(|class| class.name() == first.decl.name),
-                    },
-                    Entity::External(name) if !name.ends_with("_t") => actual.library_name() == name.as_str(),
-                    _ => return self.match_resolved(pattern, actual, deduction),
-                };
+                let same_template =
+                    match if is_parameter { Entity::Unknown } else { self.lookup(path, &deduction.scope) } {
+                        Entity::TypeName([first, ..]) if first.decl.class().is_some() => match actual {
+                            Ty::External(external) => external.name == first.qualified_name(),
+                            _ => actual.instance().is_some_and(|class| class.name() == first.decl.name),
+                        },
+                        Entity::External(name) if !name.ends_with("_t") => actual.library_name() == name.as_str(),
+                        _ => return self.match_resolved(pattern, actual, deduction),
+                    };
                 if same_template { self.match_arguments(written, actual.arguments(), deduction) } else { Fit::No }
             }
             _ => self.match_resolved(pattern, actual, deduction),
@@ -178,7 +198,12 @@ impl<'a> Sema<'_, 'a> {
         }
     }
 
-    pub(super) fn match_arguments(&mut self, patterns: &'a [TemplateArgument], actual: &'a [Ty<'a>], deduction: &mut Deduction<'a>) -> Fit {
+    pub(super) fn match_arguments(
+        &mut self,
+        patterns: &'a [TemplateArgument],
+        actual: &'a [Ty<'a>],
+        deduction: &mut Deduction<'a>,
+    ) -> Fit {
         let mut worst = Fit::Exact;
         for (position, pattern) in patterns.iter().enumerate() {
             let rest = actual.get(position..).unwrap_or_default();
@@ -186,10 +211,13 @@ impl<'a> Sema<'_, 'a> {
             let fit = match (pattern, rest.first()) {
                 (TemplateArgument::Type(Type::Expansion(inner)), _) => {
                     let pack = if is_open_ended { Ty::UnknownPack } else { Ty::Pack(self.types.arena.alloc(rest)) };
-                    return worst.max(deduction.parameter(inner).map_or(Fit::Unknown, |index| deduction.bind(index, pack)));
+                    return worst
+                        .max(deduction.parameter(inner).map_or(Fit::Unknown, |index| deduction.bind(index, pack)));
                 }
                 (_, Some(Ty::UnknownPack)) => return worst.max(Fit::Unknown),
-                (_, None) if patterns.iter().any(|it| matches!(it, TemplateArgument::Type(Type::Expansion(_)))) => Fit::No,
+                (_, None) if patterns.iter().any(|it| matches!(it, TemplateArgument::Type(Type::Expansion(_)))) => {
+                    Fit::No
+                }
                 (_, None) => Fit::Unknown,
                 (TemplateArgument::Type(ty), Some(&given)) if deduction.parameter(ty).is_some() => {
                     let repeats = deduction.parameter(ty).and_then(|index| deduction.slots[index]);
@@ -215,24 +243,41 @@ impl<'a> Sema<'_, 'a> {
             (Ty::Invalid, _) => Fit::No,
             _ if to.is_unknown() || from.is_unknown() => Fit::Unknown,
             _ if to == from => Fit::Exact,
-            (Ty::Scalar(to), Ty::Scalar(from)) if (to, from) == (Double, Float) || to == Int && from < Int => Fit::Promotion,
+            (Ty::Scalar(to), Ty::Scalar(from)) if (to, from) == (Double, Float) || to == Int && from < Int => {
+                Fit::Promotion
+            }
             (Ty::Scalar(_), _) if from.scalar().is_some() => Fit::Conversion,
             (Ty::Pointer(_), Ty::Null) | (Ty::Pointer(Ty::Void) | Ty::BOOL, Ty::Pointer(_)) => Fit::Conversion,
             (Ty::Pointer(to), Ty::Pointer(from)) => match (to.scalar(), from.scalar()) {
-                (Some(to), Some(from)) if to.bytes() != from.bytes() || to.is_floating() != from.is_floating() => Fit::No,
+                (Some(to), Some(from)) if to.bytes() != from.bytes() || to.is_floating() != from.is_floating() => {
+                    Fit::No
+                }
                 _ => self.conversion(*to, *from).min(Fit::Unknown),
             },
             (Ty::Pointer(_), Ty::INT) => Fit::UserConversion,
             (Ty::Pointer(_), Ty::Scalar(_)) | (Ty::Scalar(_), Ty::Pointer(_) | Ty::Closure(..)) => Fit::No,
-            (Ty::External(one), Ty::External(other)) if one.name == other.name => all_equal(one.arguments, other.arguments),
-            (Ty::External(external), _) | (_, Ty::External(external)) if !self.evaluator.is_library(external.name) => Fit::Unknown,
-            (Ty::External(external), Ty::Scalar(_) | Ty::Pointer(_)) if self.evaluator.is_handle(external.name) => Fit::No,
+            (Ty::External(one), Ty::External(other)) if one.name == other.name => {
+                all_equal(one.arguments, other.arguments)
+            }
+            (Ty::External(external), _) | (_, Ty::External(external)) if !self.evaluator.is_library(external.name) => {
+                Fit::Unknown
+            }
+            (Ty::External(external), Ty::Scalar(_) | Ty::Pointer(_)) if self.evaluator.is_handle(external.name) => {
+                Fit::No
+            }
             (Ty::Class(to), Ty::Class(from)) if to.0.name() == from.0.name() => {
                 all_equal(to.0.arguments, from.0.arguments).min(Fit::UserConversion)
             }
             (_, Ty::Class(from)) if self.family(from.0).contains(&to) => Fit::Conversion,
-            (_, Ty::Class(from)) if self.inherited(from.0, crate::symbol!("operator cast")).next().is_some() => Fit::UserConversion,
-            (Ty::Class(to), _) if self.constructors(to.0).is_empty() && !matches!(from, Ty::Class(it) if !it.0.class.bases.is_empty()) => Fit::No,
+            (_, Ty::Class(from)) if self.inherited(from.0, crate::symbol!("operator cast")).next().is_some() => {
+                Fit::UserConversion
+            }
+            (Ty::Class(to), _)
+                if self.constructors(to.0).is_empty()
+                    && !matches!(from, Ty::Class(it) if !it.0.class.bases.is_empty()) =>
+            {
+                Fit::No
+            }
             (Ty::Scalar(_) | Ty::Pointer(_), Ty::Class(from)) if from.0.class.bases.is_empty() => Fit::No,
             _ => Fit::UserConversion,
         }

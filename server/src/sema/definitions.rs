@@ -20,7 +20,8 @@ impl<'a> Sema<'_, 'a> {
             && first.is(Specifiers::CONST_MEMBER) == second.is(Specifiers::CONST_MEMBER)
             && one.function.parameters.iter().zip(&other.function.parameters).all(|(left, right)| {
                 let types = (self.resolve(&left.ty, &one.scope), self.resolve(&right.ty, &other.scope));
-                may_be_equal(types.0, types.1) && matches!(left.ty, Type::RvalueReference(_)) == matches!(right.ty, Type::RvalueReference(_))
+                may_be_equal(types.0, types.1)
+                    && matches!(left.ty, Type::RvalueReference(_)) == matches!(right.ty, Type::RvalueReference(_))
             })
     }
 
@@ -35,9 +36,15 @@ impl<'a> Sema<'_, 'a> {
                 None => self.namespace_scope(&candidate).filter(|it| it.namespace == callee.declared.scope.namespace),
             };
             let Some(outer) = scope else { continue };
-            let own = if callee.declared.decl.templates.is_empty() && is_member { &[] } else { candidate.decl.template_parameters() };
+            let own = if callee.declared.decl.templates.is_empty() && is_member {
+                &[]
+            } else {
+                candidate.decl.template_parameters()
+            };
             let mut scope = outer;
-            own.iter().zip(callee.arguments).for_each(|(parameter, ty)| scope.bind_type(self.types.arena, parameter.name, *ty));
+            own.iter()
+                .zip(callee.arguments)
+                .for_each(|(parameter, ty)| scope.bind_type(self.types.arena, parameter.name, *ty));
             let declared = Declared { decl: candidate.decl, scope: outer };
             let other = Callee { declared, function, arguments: callee.arguments, scope };
             if own.len() == callee.arguments.len() && self.redeclares(callee, &other) {
@@ -85,7 +92,11 @@ impl<'a> Sema<'_, 'a> {
         }
         let mut scope = definition.scope;
         for parameter in definition.decl.templates.iter().flatten() {
-            scope.bind_type(self.types.arena, parameter.name, if parameter.is_pack { Ty::UnknownPack } else { Ty::Parameter(parameter.name) });
+            scope.bind_type(
+                self.types.arena,
+                parameter.name,
+                if parameter.is_pack { Ty::UnknownPack } else { Ty::Parameter(parameter.name) },
+            );
         }
         let qualifier = definition.decl.qualifier();
         let owner = self.lookup_segments(qualifier, false, &scope);
@@ -105,7 +116,9 @@ fn may_be_equal<'a>(one: Ty<'a>, other: Ty<'a>) -> bool {
         (Ty::External(one), Ty::External(other)) if one.name == other.name => {
             one.arguments.iter().zip(other.arguments).all(|(one, other)| may_be_equal(one.bare(), other.bare()))
         }
-        (Ty::External(external), Ty::Class(class)) | (Ty::Class(class), Ty::External(external)) => external.name.ends_with(class.0.name().as_str()),
+        (Ty::External(external), Ty::Class(class)) | (Ty::Class(class), Ty::External(external)) => {
+            external.name.ends_with(class.0.name().as_str())
+        }
         _ => one == other || one.is_unknown() || other.is_unknown(),
     }
 }

@@ -15,7 +15,12 @@ impl<'a> Sema<'_, 'a> {
         self.lookup_segments(&path.segments, path.is_global, scope)
     }
 
-    pub(super) fn lookup_segments(&mut self, segments: &'a [Segment], is_global: bool, scope: &Scope<'a>) -> Entity<'a> {
+    pub(super) fn lookup_segments(
+        &mut self,
+        segments: &'a [Segment],
+        is_global: bool,
+        scope: &Scope<'a>,
+    ) -> Entity<'a> {
         let Some(first) = segments.first() else { return Entity::Unknown };
         let mut entity = match first.arguments.as_deref() {
             Some([TemplateArgument::Value(operand)]) if first.name == symbol!("decltype") => {
@@ -39,7 +44,9 @@ impl<'a> Sema<'_, 'a> {
 
     /// `is_qualifier` passes over variables and functions, as lookup does before `::`.
     pub fn unqualified(&mut self, name: Symbol, is_qualifier: bool, scope: &Scope<'a>) -> Entity<'a> {
-        let fits = |entity: &Entity| !is_qualifier || !matches!(entity, Entity::Local(_) | Entity::Value(_) | Entity::Functions(_));
+        let fits = |entity: &Entity| {
+            !is_qualifier || !matches!(entity, Entity::Local(_) | Entity::Value(_) | Entity::Functions(_))
+        };
         let mut opened: SmallVec<[Symbol; 2]> = SmallVec::new();
         let mut may_be_inherited = false;
         for binding in scope.bindings() {
@@ -56,28 +63,38 @@ impl<'a> Sema<'_, 'a> {
         let key = (Same(scope.unit), scope.namespace, name);
         let is_cached = opened.is_empty() && !is_qualifier;
         let cached = self.types.globals.borrow().get(&key).copied().filter(|_| is_cached);
-        let entity = cached.unwrap_or_else(|| self.nested(|it| it.at_namespace_scope(name, is_qualifier, &opened, scope)));
+        let entity =
+            cached.unwrap_or_else(|| self.nested(|it| it.at_namespace_scope(name, is_qualifier, &opened, scope)));
         if is_cached && cached.is_none() && !matches!(entity, Entity::Unknown) {
             self.types.globals.borrow_mut().insert(key, entity);
         }
         if may_be_inherited && matches!(entity, Entity::Value(_)) { Entity::Unknown } else { entity }
     }
 
-    fn at_namespace_scope(&mut self, name: Symbol, is_qualifier: bool, local: &[Symbol], scope: &Scope<'a>) -> Entity<'a> {
+    fn at_namespace_scope(
+        &mut self,
+        name: Symbol,
+        is_qualifier: bool,
+        local: &[Symbol],
+        scope: &Scope<'a>,
+    ) -> Entity<'a> {
         let (unit, here) = (scope.unit, scope.namespace);
         let mut opened: Vec<(Symbol, Symbol)> = local.iter().map(|&target| (here, target)).collect();
         opened.extend(unit.directives.iter().filter(|(at, _)| encloses(*at, here)));
         for index in 0..64 {
             let Some(&(at, through)) = opened.get(index) else { break };
-            opened.extend(unit.directives.iter().filter(|(inner, _)| *inner == through).map(|&(_, target)| (at, target)));
+            opened
+                .extend(unit.directives.iter().filter(|(inner, _)| *inner == through).map(|&(_, target)| (at, target)));
         }
         let all = declarations(unit, name);
         for level in enclosing(here) {
             // A using-directive's names appear in the nearest namespace around both it and them.
             let appears = opened.iter().filter(|(at, target)| encloses(level, *at) && encloses(level, *target));
-            let visible: SmallVec<[Symbol; 4]> = std::iter::once(level).chain(appears.map(|(_, target)| *target)).collect();
+            let visible: SmallVec<[Symbol; 4]> =
+                std::iter::once(level).chain(appears.map(|(_, target)| *target)).collect();
             let names_scope = |decl: &Decl| decl.function().is_none() && decl.variable().is_none();
-            let is_visible = |it: &&Declared| visible.contains(&it.scope.namespace) && (!is_qualifier || names_scope(it.decl));
+            let is_visible =
+                |it: &&Declared| visible.contains(&it.scope.namespace) && (!is_qualifier || names_scope(it.decl));
             if let Some(entity) = self.entity_of(all.iter().filter(is_visible).copied().collect()) {
                 return entity;
             }
@@ -85,7 +102,8 @@ impl<'a> Sema<'_, 'a> {
                 return Entity::Namespace(namespace);
             }
         }
-        let open: Vec<Symbol> = opened.iter().map(|(_, target)| *target).chain([here]).map(|it| self.evaluator.canonical(it)).collect();
+        let open: Vec<Symbol> =
+            opened.iter().map(|(_, target)| *target).chain([here]).map(|it| self.evaluator.canonical(it)).collect();
         Entity::External(self.evaluator.library_name(name, &open))
     }
 
@@ -99,7 +117,9 @@ impl<'a> Sema<'_, 'a> {
         if namespace.is_empty() || unit.namespaces.contains(&namespace) {
             let all = declarations(unit, name);
             for place in std::iter::once(namespace).chain(opened()) {
-                if let Some(entity) = self.entity_of(all.iter().filter(|it| it.scope.namespace == place).copied().collect()) {
+                if let Some(entity) =
+                    self.entity_of(all.iter().filter(|it| it.scope.namespace == place).copied().collect())
+                {
                     return entity;
                 }
                 if let Some(inner) = unit.namespace(self.join(place, name)) {
@@ -132,10 +152,12 @@ impl<'a> Sema<'_, 'a> {
         if values.clone().any(|it| it.decl.specialization().is_some()) {
             return Some(Entity::Unknown);
         }
-        if let Some(value) = values.max_by_key(|it| it.decl.variable().is_some_and(|variable| variable.value.is_some())) {
+        if let Some(value) = values.max_by_key(|it| it.decl.variable().is_some_and(|variable| variable.value.is_some()))
+        {
             return Some(Entity::Value(self.types.arena.alloc(*value)));
         }
-        let types: Found = found.into_iter().filter(|it| matches!(it.decl.kind, DeclKind::Class(_) | DeclKind::Alias(_))).collect();
+        let types: Found =
+            found.into_iter().filter(|it| matches!(it.decl.kind, DeclKind::Class(_) | DeclKind::Alias(_))).collect();
         // A specialisation alone is of a library's template.
         let has_primary = types.iter().any(|it| it.decl.specialization().is_none());
         has_primary.then(|| Entity::TypeName(self.keep(&types))).or(brought_in)
@@ -152,11 +174,17 @@ impl<'a> Sema<'_, 'a> {
         }
     }
 
-    fn class_member(&mut self, class: &'a Instance<'a>, name: Symbol, may_be_inherited: &mut bool) -> Option<Entity<'a>> {
+    fn class_member(
+        &mut self,
+        class: &'a Instance<'a>,
+        name: Symbol,
+        may_be_inherited: &mut bool,
+    ) -> Option<Entity<'a>> {
         if name == class.name() {
             return Some(Entity::TypeName(self.own_declarations(class)));
         }
-        let found: Found = class.members().filter(|it| it.decl.name == name && !it.decl.is(Specifiers::FRIEND)).collect();
+        let found: Found =
+            class.members().filter(|it| it.decl.name == name && !it.decl.is(Specifiers::FRIEND)).collect();
         if !found.is_empty() {
             let is_callable = found[0].decl.function().is_some() || found[0].needs_object();
             return if class.is_uncertain && !is_callable { Some(Entity::Unknown) } else { self.entity_of(found) };
@@ -176,7 +204,8 @@ impl<'a> Sema<'_, 'a> {
         let mut functions = Vec::new();
         for class in arguments.iter().filter_map(|ty| ty.pointee().unwrap_or(*ty).instance()) {
             let friends = class.members().filter(|it| it.decl.name == name && it.decl.is(Specifiers::FRIEND));
-            let beside = declarations(unit, name).into_iter().filter(|it| it.scope.namespace == class.declared.scope.namespace);
+            let beside =
+                declarations(unit, name).into_iter().filter(|it| it.scope.namespace == class.declared.scope.namespace);
             functions.extend(friends.chain(beside).filter(|it| it.decl.function().is_some()));
         }
         functions
@@ -194,7 +223,9 @@ impl<'a> Sema<'_, 'a> {
             DeclKind::NamespaceAlias => Meaning::Entity(Entity::Namespace(namespace)),
             DeclKind::Alias(ty) => Meaning::Entity(Entity::Type(self.qualified_type(ty, scope))),
             DeclKind::Function(_) => return,
-            _ => Meaning::Entity(self.entity_of(Found::from_slice(&[Declared { decl, scope: *scope }])).unwrap_or_default()),
+            _ => Meaning::Entity(
+                self.entity_of(Found::from_slice(&[Declared { decl, scope: *scope }])).unwrap_or_default(),
+            ),
         };
         let name = if matches!(meaning, Meaning::UsingNamespace(_)) { symbol!("") } else { decl.name };
         scope.bind(self.types.arena, name, meaning);
@@ -210,5 +241,7 @@ pub(super) fn all_declarations(unit: &Unit, name: Symbol) -> impl Iterator<Item 
 }
 
 fn declarations(unit: &Unit, name: Symbol) -> Found<'_> {
-    all_declarations(unit, name).filter(|it| it.decl.qualifier().is_empty() || matches!(it.decl.kind, DeclKind::Using)).collect()
+    all_declarations(unit, name)
+        .filter(|it| it.decl.qualifier().is_empty() || matches!(it.decl.kind, DeclKind::Using))
+        .collect()
 }

@@ -38,7 +38,8 @@ struct Viable<'a> {
 impl Viable<'_> {
     fn beats(&self, other: &Self) -> bool {
         let pairs = || self.fits.iter().zip(&other.fits);
-        let is_no_worse = pairs().all(|(own, its)| own <= its && (*its != Fit::Unknown || *own == Fit::Unknown || *own == Fit::Exact));
+        let is_no_worse = pairs()
+            .all(|(own, its)| own <= its && (*its != Fit::Unknown || *own == Fit::Unknown || *own == Fit::Exact));
         let is_better = pairs().any(|(own, its)| own < its && *its != Fit::Unknown);
         let is_tie = self.fits == other.fits && !self.fits.contains(&Fit::Unknown);
         !self.is_constrained && is_no_worse && (is_better || is_tie && self.preference > other.preference)
@@ -47,17 +48,25 @@ impl Viable<'_> {
 
 impl<'a> Sema<'_, 'a> {
     /// An unknown pack in `arguments` stands for any number of them.
-    pub fn overloads(&mut self, candidates: &[Declared<'a>], explicit: &'a [Ty<'a>], arguments: &[Ty<'a>]) -> Overloads<'a> {
+    pub fn overloads(
+        &mut self,
+        candidates: &[Declared<'a>],
+        explicit: &'a [Ty<'a>],
+        arguments: &[Ty<'a>],
+    ) -> Overloads<'a> {
         let mut viable: SmallVec<[Viable; 2]> = SmallVec::new();
         for candidate in candidates {
-            let Some(next) = self.nested(|it| it.viable(candidate, explicit, arguments, candidates.len() > 1)) else { continue };
+            let Some(next) = self.nested(|it| it.viable(candidate, explicit, arguments, candidates.len() > 1)) else {
+                continue;
+            };
             if !viable.iter().any(|known| self.redeclares(&known.callee, &next.callee)) {
                 viable.push(next);
             }
         }
         let is_doubtful = viable.iter().all(|it| it.fits.contains(&Fit::No));
         viable.retain(|it| is_doubtful || !it.fits.contains(&Fit::No));
-        let mut best: SmallVec<[&Viable; 2]> = viable.iter().filter(|it| !viable.iter().any(|rival| rival.beats(it))).collect();
+        let mut best: SmallVec<[&Viable; 2]> =
+            viable.iter().filter(|it| !viable.iter().any(|rival| rival.beats(it))).collect();
         let is_const = |it: &Viable| it.callee.declared.decl.is(Specifiers::CONST_MEMBER);
         let has_twin = best.len() == 2 && is_const(best[0]) != is_const(best[1]);
         best.retain(|it| !has_twin || !is_const(it));
@@ -65,7 +74,13 @@ impl<'a> Sema<'_, 'a> {
         Overloads { best: best.iter().map(|it| it.callee).collect(), is_exact, is_doubtful }
     }
 
-    fn viable(&mut self, candidate: &Declared<'a>, explicit: &'a [Ty<'a>], arguments: &[Ty<'a>], competes: bool) -> Option<Viable<'a>> {
+    fn viable(
+        &mut self,
+        candidate: &Declared<'a>,
+        explicit: &'a [Ty<'a>],
+        arguments: &[Ty<'a>],
+        competes: bool,
+    ) -> Option<Viable<'a>> {
         let (decl, function) = (candidate.decl, candidate.decl.function()?);
         let parameters = &function.parameters;
         let pack = parameters.iter().position(|parameter| parameter.is_pack);
@@ -94,14 +109,16 @@ impl<'a> Sema<'_, 'a> {
         }
         if let Some((pack, index)) = pack.and_then(|pack| Some((pack, deduction.parameter(&parameters[pack].ty)?))) {
             let rest = self.keep(given.get(pack..).unwrap_or_default());
-            deduction.slots[index] = Some(if known.is_some() { Ty::UnknownPack } else { Ty::Pack(self.types.arena.alloc(rest)) });
+            deduction.slots[index] =
+                Some(if known.is_some() { Ty::UnknownPack } else { Ty::Pack(self.types.arena.alloc(rest)) });
         }
         let (scope, deduced) = self.deduced_scope(&deduction);
         if competes && !deduction.parameters.is_empty() {
             let conditions = deduction.parameters.iter().filter_map(|it| it.ty.as_ref()).chain([&function.result]);
             for condition in conditions.filter(|ty| is_condition(ty, &scope)) {
                 let resolved = self.resolve(condition, &scope);
-                is_constrained |= (resolved.pointee().unwrap_or(resolved) != Ty::Invalid).then_some(!resolved.is_concrete())?;
+                is_constrained |=
+                    (resolved.pointee().unwrap_or(resolved) != Ty::Invalid).then_some(!resolved.is_concrete())?;
             }
             for (parameter, ty) in deduction.parameters.iter().zip(&deduced) {
                 is_constrained |= (*ty != Ty::Invalid).then_some(parameter.default.is_some() && ty.is_unknown())?;
@@ -121,7 +138,9 @@ impl<'a> Sema<'_, 'a> {
             }
             let is_value = matches!(first, Ty::Value(_) | Ty::Tag(_));
             let is_type = matches!(first, Ty::Scalar(_) | Ty::Class(_) | Ty::Pointer(_));
-            if is_value && parameter.ty.is_none() || is_type && parameter.ty.as_ref().is_some_and(|ty| matches!(ty, Type::Scalar(_))) {
+            if is_value && parameter.ty.is_none()
+                || is_type && parameter.ty.as_ref().is_some_and(|ty| matches!(ty, Type::Scalar(_)))
+            {
                 return false;
             }
             *slot = Some(if parameter.is_pack { Ty::Pack(self.types.arena.alloc(explicit)) } else { first });
@@ -135,7 +154,8 @@ impl<'a> Sema<'_, 'a> {
     pub fn generic_callee(&mut self, declared: Declared<'a>) -> Option<Callee<'a>> {
         let mut scope = declared.scope;
         let own = declared.decl.template_parameters();
-        let arguments: Vec<Ty> = own.iter().map(|it| if it.is_pack { Ty::UnknownPack } else { Ty::Parameter(it.name) }).collect();
+        let arguments: Vec<Ty> =
+            own.iter().map(|it| if it.is_pack { Ty::UnknownPack } else { Ty::Parameter(it.name) }).collect();
         own.iter().zip(&arguments).for_each(|(parameter, ty)| scope.bind_type(self.types.arena, parameter.name, *ty));
         Some(Callee { declared, function: declared.decl.function()?, arguments: self.keep(&arguments), scope })
     }

@@ -41,7 +41,12 @@ impl<'a> Sema<'_, 'a> {
         }
     }
 
-    pub fn as_type(&mut self, entity: Entity<'a>, written: Option<&'a [TemplateArgument]>, scope: &Scope<'a>) -> Ty<'a> {
+    pub fn as_type(
+        &mut self,
+        entity: Entity<'a>,
+        written: Option<&'a [TemplateArgument]>,
+        scope: &Scope<'a>,
+    ) -> Ty<'a> {
         let arguments = written.map(|written| self.arguments(written, scope));
         self.apply(entity, arguments, scope)
     }
@@ -49,13 +54,16 @@ impl<'a> Sema<'_, 'a> {
     pub fn apply(&mut self, entity: Entity<'a>, arguments: Option<&'a [Ty<'a>]>, scope: &Scope<'a>) -> Ty<'a> {
         match entity {
             Entity::Type(Ty::Name(template)) if arguments.is_some() => self.apply(*template.0, arguments, scope),
-            Entity::Type(Ty::External(external)) if let Some(arguments) = arguments => self.external(external.name, arguments),
+            Entity::Type(Ty::External(external)) if let Some(arguments) = arguments => {
+                self.external(external.name, arguments)
+            }
             Entity::Type(Ty::Parameter(_)) if arguments.is_some() => Ty::Unknown,
             Entity::Type(ty) => ty,
             Entity::TypeName(declarations) => {
                 // Inside a class template, its bare name means the current instance.
                 let classes = std::iter::successors(scope.class, |class| class.declared.scope.class);
-                let mut current = classes.filter(|class| class.name() == declarations[0].decl.name && arguments.is_none());
+                let mut current =
+                    classes.filter(|class| class.name() == declarations[0].decl.name && arguments.is_none());
                 match current.next() {
                     Some(class) => Ty::Class(Same(class)),
                     None => self.nested(|it| it.instantiate(declarations, arguments)),
@@ -153,11 +161,14 @@ impl<'a> Sema<'_, 'a> {
     pub fn packs_in(&self, pattern: Loc, scope: &Scope<'a>) -> Vec<(Symbol, Entity<'a>)> {
         let tokens = scope.code.slice(pattern);
         let bound = |name: Symbol| match scope.bindings().find(|binding| binding.name == name)?.meaning {
-            Meaning::Entity(entity @ (Entity::Local(_) | Entity::Type(Ty::Pack(_) | Ty::UnknownPack))) => Some((name, entity)),
+            Meaning::Entity(entity @ (Entity::Local(_) | Entity::Type(Ty::Pack(_) | Ty::UnknownPack))) => {
+                Some((name, entity))
+            }
             _ => None,
         };
         // A name that is expanded inside the pattern is not expanded again.
-        let is_free = |index: usize| tokens[index].is_word() && tokens.get(index + 1).is_none_or(|next| !next.is("..."));
+        let is_free =
+            |index: usize| tokens[index].is_word() && tokens.get(index + 1).is_none_or(|next| !next.is("..."));
         (0..tokens.len()).filter(|&index| is_free(index)).filter_map(|index| bound(tokens[index].text)).collect()
     }
 
@@ -188,7 +199,9 @@ impl<'a> Sema<'_, 'a> {
             Ty::Class(Same(instance)) => {
                 let (class, declared) = (instance.class, instance.declared);
                 let is_plain = class.is_defined && class.bases.is_empty() && !class.is_union && !instance.is_uncertain;
-                let has_bit_fields = || declared.scope.code.slice(declared.decl.loc).windows(2).any(|it| it[0].is(":") && !it[1].is_word());
+                let has_bit_fields = || {
+                    declared.scope.code.slice(declared.decl.loc).windows(2).any(|it| it[0].is(":") && !it[1].is_word())
+                };
                 if !is_plain || class.enumeration.is_some() || self.is_polymorphic(instance) {
                     return None;
                 }
@@ -198,9 +211,12 @@ impl<'a> Sema<'_, 'a> {
                 let (mut size, mut align) = (0i64, 1);
                 for field in instance.fields() {
                     let DeclKind::Variable(variable) = &field.decl.kind else { continue };
-                    let ty = if variable.ty.is_reference() { Ty::SIZE } else { self.resolve(&variable.ty, &field.scope) };
+                    let ty =
+                        if variable.ty.is_reference() { Ty::SIZE } else { self.resolve(&variable.ty, &field.scope) };
                     let (field_size, field_align) = self.nested(|it| it.layout(ty))?;
-                    size = ((size + field_align - 1) / field_align * field_align).checked_add(field_size).filter(|it| *it < 1 << 48)?;
+                    size = ((size + field_align - 1) / field_align * field_align)
+                        .checked_add(field_size)
+                        .filter(|it| *it < 1 << 48)?;
                     align = align.max(field_align);
                 }
                 Some((((size + align - 1) / align * align).max(1), align))

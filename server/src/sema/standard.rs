@@ -8,7 +8,8 @@ impl<'a> Sema<'_, 'a> {
     /// `name` is without `std::`.
     pub(super) fn standard_type(&mut self, name: &str, arguments: &'a [Ty<'a>]) -> Option<Ty<'a>> {
         let argument = |index: usize| arguments.get(index).copied();
-        let constant = |it: &mut Self, value: Ty<'a>| it.external("std::integral_constant".into(), it.keep(&[Ty::BOOL, value]));
+        let constant =
+            |it: &mut Self, value: Ty<'a>| it.external("std::integral_constant".into(), it.keep(&[Ty::BOOL, value]));
         Some(match name {
             "true_type" => constant(self, Ty::Value(1)),
             "false_type" => constant(self, Ty::Value(0)),
@@ -18,7 +19,9 @@ impl<'a> Sema<'_, 'a> {
                 Ty::Value(_) => argument(1).unwrap_or(Ty::Void),
                 _ => Ty::Unknown,
             },
-            "conditional_t" => argument(0)?.value().and_then(|holds| argument(if holds != 0 { 1 } else { 2 })).unwrap_or_default(),
+            "conditional_t" => {
+                argument(0)?.value().and_then(|holds| argument(if holds != 0 { 1 } else { 2 })).unwrap_or_default()
+            }
             "decay_t" | "remove_cv_t" | "remove_const_t" | "remove_cvref_t" => argument(0)?.bare(),
             "remove_reference_t" | "type_identity_t" => argument(0)?,
             "remove_pointer_t" => argument(0)?.pointee().or(argument(0))?,
@@ -42,7 +45,8 @@ impl<'a> Sema<'_, 'a> {
         let name = name.strip_prefix("std::")?;
         let (first, second) = (*arguments.first()?, arguments.get(1).copied());
         // A name from a header that is not in view may be an alias of anything.
-        let is_settled = |ty: Ty| ty.is_concrete() && !matches!(ty.bare(), Ty::External(it) if !self.evaluator.is_library(it.name));
+        let is_settled =
+            |ty: Ty| ty.is_concrete() && !matches!(ty.bare(), Ty::External(it) if !self.evaluator.is_library(it.name));
         let scalar = is_settled(first).then(|| if let Ty::Scalar(scalar) = first.bare() { Some(scalar) } else { None });
         let holds = match name.strip_suffix("_v").unwrap_or(name) {
             "integral_constant" => return second?.value(),

@@ -45,6 +45,11 @@ impl Unit {
         &self.text.files[self.text.files.len() - 1]
     }
 
+    /// Whether any file of the unit has a word, also in a branch that is off.
+    pub fn spells(&self, word: &str) -> bool {
+        Symbol::from_existing(word).is_some_and(|word| self.text.read.iter().any(|file| file.spells(word)))
+    }
+
     pub fn chunks_naming(&self, name: Symbol) -> impl Iterator<Item = Code<'_>> {
         let places = self.names.get(&name).into_iter().flatten();
         places.map(|&(file, chunk)| self.text.files[file as usize].code(chunk))

@@ -13,6 +13,11 @@ pub struct Facts<'a> {
     pub dialect: &'a Dialect,
     /// The code asks whether the device can use plain host memory, or which kind a pointer is.
     pub checks_memory_kinds: bool,
+    pub asks_pointer_kinds: bool,
+    /// The project has opted into DPC++'s extensions for these.
+    pub allows_function_pointers: bool,
+    pub allows_virtual_functions: bool,
+    pub hints_at_device_copies: bool,
     pub device: Vec<DeviceFact<'a>>,
     pub launches: Vec<Launch<'a>>,
     pub old_names: Vec<OldName<'a>>,
@@ -35,13 +40,44 @@ pub struct Facts<'a> {
 
 impl<'a> Facts<'a> {
     pub fn new(numbers: &'a Numbers<'a>, dialect: &'a Dialect) -> Self {
-        let (device, launches, old_names, second_actions, nd_ranges, allocations, transfers, host_accesses) = Default::default();
+        let (device, launches, old_names, second_actions, nd_ranges, allocations, transfers, host_accesses) =
+            Default::default();
         let (releases, stale_uses, foreign_uses, unordered, deaths, leaks, buffers, deadlocks) = Default::default();
-        let (profiling_queries, atomics, checks_memory_kinds) = Default::default();
+        let (
+            profiling_queries,
+            atomics,
+            asks_pointer_kinds,
+            checks_memory_kinds,
+            allows_function_pointers,
+            allows_virtual_functions,
+            hints_at_device_copies,
+        ) = Default::default();
         Self {
-            numbers, dialect, checks_memory_kinds, device, launches, old_names, second_actions, nd_ranges, allocations,
-            transfers, host_accesses, releases, stale_uses, foreign_uses, unordered, deaths, leaks, buffers, deadlocks,
-            profiling_queries, atomics,
+            numbers,
+            dialect,
+            checks_memory_kinds,
+            device,
+            launches,
+            old_names,
+            second_actions,
+            nd_ranges,
+            allocations,
+            transfers,
+            host_accesses,
+            releases,
+            stale_uses,
+            foreign_uses,
+            unordered,
+            deaths,
+            leaks,
+            buffers,
+            deadlocks,
+            profiling_queries,
+            atomics,
+            asks_pointer_kinds,
+            allows_function_pointers,
+            allows_virtual_functions,
+            hints_at_device_copies,
         }
     }
 
@@ -62,13 +98,24 @@ pub struct DeviceFact<'a> {
 }
 
 pub enum Device<'a> {
-    Library { name: Symbol, restriction: Restriction, redeclared_external: Option<Site<'a>> },
+    Library {
+        name: Symbol,
+        restriction: Restriction,
+        redeclared_external: Option<Site<'a>>,
+    },
     /// A call of a function whose body is not in this unit, and is not marked for linking.
     Undefined(Declared<'a>),
     /// A call of a `SYCL_EXTERNAL` function that no file defines for the device.
-    Unlinked { declared: Declared<'a>, host_only: Option<Declared<'a>>, may_be_elsewhere: bool },
+    Unlinked {
+        declared: Declared<'a>,
+        host_only: Option<Declared<'a>>,
+        may_be_elsewhere: bool,
+    },
     Recursion(Symbol),
-    VirtualCall { declared: Declared<'a>, is_bound_statically: bool },
+    VirtualCall {
+        declared: Declared<'a>,
+        is_bound_statically: bool,
+    },
     /// The argument that named the function, where a lambda would do.
     IndirectCall(Option<Site<'a>>),
     VariadicCall(Declared<'a>),
@@ -82,8 +129,15 @@ pub enum Device<'a> {
     WideType(Symbol, Ty<'a>),
     VariableLength(Symbol),
     /// `kernel` is the lambda that names it directly, when a capture could copy it.
-    Global { declared: Declared<'a>, is_const: bool, kernel: Option<&'a Lambda> },
-    DivergentCall { is_sub_group: bool, cause: Site<'a> },
+    Global {
+        declared: Declared<'a>,
+        is_const: bool,
+        kernel: Option<&'a Lambda>,
+    },
+    DivergentCall {
+        is_sub_group: bool,
+        cause: Site<'a>,
+    },
     DoubleLiteral,
     DoubleMaths(Symbol),
     WriteToReadOnly(&'a Block<'a>),
@@ -155,6 +209,10 @@ pub struct Captured<'a> {
 }
 
 impl Launch<'_> {
+    pub fn captures_by_default(&self) -> bool {
+        matches!(self.callable, Ty::Closure(lambda, _) if lambda.0.default_capture.is_some())
+    }
+
     /// Then another rule owns whatever it does with host memory.
     pub fn captures_host_state(&self) -> bool {
         self.captures.iter().any(|capture| capture.mode == CaptureMode::Reference || capture.not_copyable.is_some())
@@ -169,15 +227,23 @@ pub struct OldName<'a> {
 
 pub enum OldForm<'a> {
     Path(Site<'a>),
-    Member { name: Site<'a>, object: Site<'a>, call: Site<'a> },
+    Member {
+        name: Site<'a>,
+        object: Site<'a>,
+        call: Site<'a>,
+    },
     /// The include of the old header, if that is the one in use, and each `cl::` before `sycl`.
-    Namespace { include: Option<Location>, prefixes: Vec<Site<'a>> },
+    Namespace {
+        include: Option<Location>,
+        prefixes: Vec<Site<'a>>,
+    },
 }
 
 /// A `memcpy`, `copy`, `memset`, `fill`, `prefetch`, `mem_advise` or `reduction`.
 pub struct Transfer<'a> {
     /// The name of the call.
     pub site: Site<'a>,
+    pub name: &'static str,
     pub call: Site<'a>,
     pub target: Option<TransferEnd<'a>>,
     pub source: Option<TransferEnd<'a>>,
@@ -186,7 +252,6 @@ pub struct Transfer<'a> {
     pub unit: Int<'a>,
     pub counts_elements: bool,
     pub is_certain: bool,
-    pub is_cpu_queue: bool,
     /// Nothing else uses the memory, and nothing hangs on the event.
     pub can_run_on_host: bool,
 }
@@ -236,6 +301,7 @@ pub struct Release<'a> {
     pub pointer: Pointer<'a>,
     pub is_certain: bool,
     pub pending: Option<Pending<'a>>,
+    /// The queue that it is given, when that is the pending command's.
     pub queue_argument: Option<Site<'a>>,
 }
 

@@ -16,6 +16,46 @@ pub struct Insight {
     pub device_selections: Vec<Named>,
 }
 
+impl Insight {
+    pub fn append(&mut self, other: Self) {
+        self.kernels.extend(other.kernels);
+        self.device_functions.extend(other.device_functions);
+        self.notes.extend(other.notes);
+        self.external_calls.extend(other.external_calls);
+        self.aspect_uses.extend(other.aspect_uses);
+        self.device_selections.extend(other.device_selections);
+    }
+
+    /// Sorts each list, and unites the entries for one place.
+    pub fn settle(&mut self) {
+        fn tidy<T: Ord>(list: &mut Vec<T>) {
+            list.sort();
+            list.dedup();
+        }
+        self.kernels.sort();
+        self.kernels.dedup_by(|later, first| {
+            let is_same = later.body == first.body && later.launch == first.launch && later.name == first.name;
+            for (all, more) in [(&mut first.reads, &mut later.reads), (&mut first.writes, &mut later.writes)]
+                .into_iter()
+                .filter(|_| is_same)
+            {
+                all.append(more);
+                tidy(all);
+            }
+            is_same
+        });
+        self.device_functions.sort();
+        self.device_functions.dedup_by(|later, first| {
+            let is_same = later.name_location == first.name_location && later.name == first.name;
+            first.kernels.extend(later.kernels.drain(..if is_same { later.kernels.len() } else { 0 }));
+            is_same
+        });
+        self.device_functions.iter_mut().for_each(|function| tidy(&mut function.kernels));
+        tidy(&mut self.notes);
+        [&mut self.external_calls, &mut self.aspect_uses, &mut self.device_selections].into_iter().for_each(tidy);
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Kernel {
     /// The lambda or the functor's `operator()`: all of it is device code.

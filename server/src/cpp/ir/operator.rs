@@ -7,7 +7,10 @@ pub enum UnaryOp {
     Dereference,
     AddressOf,
     /// `++` and `--`.
-    Step { by: i8, is_postfix: bool },
+    Step {
+        by: i8,
+        is_postfix: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -9,9 +9,13 @@ impl Lowering<'_> {
     pub(super) fn declaration(&mut self, node: Node, output: &mut Vec<Decl>) {
         let first = output.len();
         self.nested(|it| match node.kind() {
-            "declaration" | "field_declaration" | "function_definition" | "type_definition" => it.declarators(node, output),
+            "declaration" | "field_declaration" | "function_definition" | "type_definition" => {
+                it.declarators(node, output)
+            }
             "template_declaration" => it.template(node, output),
-            "class_specifier" | "struct_specifier" | "union_specifier" | "enum_specifier" => drop(it.class(node, output)),
+            "class_specifier" | "struct_specifier" | "union_specifier" | "enum_specifier" => {
+                drop(it.class(node, output))
+            }
             "alias_declaration" => {
                 let ty = node.field("type").map(|ty| it.type_descriptor(ty)).unwrap_or_default();
                 output.push(it.decl(node, node.field("name"), DeclKind::Alias(ty)));
@@ -27,7 +31,9 @@ impl Lowering<'_> {
                 decl.path = target.map(|target| it.path(target));
                 output.push(decl);
             }
-            "friend_declaration" if let Some(function) = node.child("function_definition").or(node.child("declaration")) => {
+            "friend_declaration"
+                if let Some(function) = node.child("function_definition").or(node.child("declaration")) =>
+            {
                 it.declarators(function, output);
                 output[first..].iter_mut().for_each(|decl| decl.specifiers |= Specifiers::FRIEND);
             }
@@ -37,7 +43,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn decl(&mut self, node: Node, name: Option<Node>, kind: DeclKind) -> Decl {
-        let is_plain = |name: &Node| name.first().is_none() || matches!(name.kind(), "destructor_name" | "operator_cast");
+        let is_plain =
+            |name: &Node| name.first().is_none() || matches!(name.kind(), "destructor_name" | "operator_cast");
         let path = name.filter(|name| !is_plain(name)).map(|name| self.path(name));
         let mut name_loc = name.unwrap_or(node).loc();
         let mut last = name;
@@ -103,7 +110,8 @@ impl Lowering<'_> {
         let mut specifiers = Specifiers::empty();
         let type_start = node.field("type").or(node.field("declarator")).map_or(node.loc().last, |it| it.loc().first);
         let before_type = self.tokens(Loc { first: node.loc().first, last: type_start });
-        let keywords = node.children().filter(|child| matches!(child.kind(), "storage_class_specifier" | "type_qualifier"));
+        let keywords =
+            node.children().filter(|child| matches!(child.kind(), "storage_class_specifier" | "type_qualifier"));
         for token in before_type.iter().chain(keywords.map(|keyword| self.token(keyword.loc().first))) {
             specifiers |= match token.as_str() {
                 "static" => Specifiers::STATIC,
@@ -140,14 +148,20 @@ impl Lowering<'_> {
                 (function, _) if node.kind() == "type_definition" => {
                     DeclKind::Alias(if function.is_some() { Type::Function } else { declared.ty })
                 }
-                (Some(signature), _) => DeclKind::Function(Box::new(self.function(node, signature, declared.ty, &mut specifiers))),
+                (Some(signature), _) => {
+                    DeclKind::Function(Box::new(self.function(node, signature, declared.ty, &mut specifiers)))
+                }
                 (_, Some(names)) if names.kind() == "structured_binding_declarator" => {
                     let names: Vec<Symbol> = names.children().map(|name| self.name(name.loc())).collect();
                     let value = value.map(|value| self.expression(value));
                     names.iter().for_each(|&name| self.declare(name));
                     DeclKind::Bindings(names, value)
                 }
-                _ => DeclKind::Variable(Variable { ty: declared.ty, type_loc, value: value.map(|it| self.expression(it)) }),
+                _ => DeclKind::Variable(Variable {
+                    ty: declared.ty,
+                    type_loc,
+                    value: value.map(|it| self.expression(it)),
+                }),
             };
             let name = declared.name.filter(|name| name.kind() != "structured_binding_declarator");
             let decl = Decl { specifiers, ..self.decl(node, name, kind) };
@@ -172,7 +186,13 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn function(&mut self, owner: Node, signature: Node, result: Type, specifiers: &mut Specifiers) -> Function {
+    pub(super) fn function(
+        &mut self,
+        owner: Node,
+        signature: Node,
+        result: Type,
+        specifiers: &mut Specifiers,
+    ) -> Function {
         let mut function = Function { result, ..Function::default() };
         for child in signature.children() {
             let word = self.token(child.loc().first).as_str();
@@ -206,7 +226,8 @@ impl Lowering<'_> {
             }
         }
         let body = owner.field("body").filter(|_| owner.kind() == "function_definition");
-        function.body = body.map(|body| LazyBody { loc: body.field("body").unwrap_or(body).loc(), parsed: OnceLock::new() });
+        function.body =
+            body.map(|body| LazyBody { loc: body.field("body").unwrap_or(body).loc(), parsed: OnceLock::new() });
         function
     }
 
@@ -240,7 +261,8 @@ impl Lowering<'_> {
         if decl.name.is_empty() {
             // `typedef struct {…} name` is found under that name.
             let after = self.text.tokens.get(node.loc().last as usize + 1..).unwrap_or_default();
-            let declared = after.iter().take(3).find(|token| token.kind == Kind::Name).map_or("", |token| token.as_str());
+            let declared =
+                after.iter().take(3).find(|token| token.kind == Kind::Name).map_or("", |token| token.as_str());
             let is_typedef = self.text.text((node.loc().first as usize).wrapping_sub(1)) == "typedef";
             decl.name = if is_typedef { declared.into() } else { format!("(type of {declared})").as_str().into() };
         }

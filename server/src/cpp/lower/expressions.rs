@@ -40,9 +40,10 @@ impl Lowering<'_> {
             "parenthesized_expression" => self.expression(node.first()?).kind,
             "compound_statement" => ExprKind::Statements(Box::new(self.statement(node))),
             "initializer_list" | "argument_list" => ExprKind::List(self.list(Some(node))),
-            "initializer_pair" => {
-                ExprKind::Designated(self.token(node.field("designator")?.loc().last).text, Box::new(self.operand(node, "value")?))
-            }
+            "initializer_pair" => ExprKind::Designated(
+                self.token(node.field("designator")?.loc().last).text,
+                Box::new(self.operand(node, "value")?),
+            ),
             "call_expression" => self.call(node)?,
             "field_expression" => {
                 let (object, field) = (self.operand(node, "argument")?, node.field("field")?);
@@ -51,7 +52,9 @@ impl Lowering<'_> {
                         self.note_use(self.name(field.loc()), field.loc());
                         ExprKind::PointerToMember(Box::new(object))
                     }
-                    access => ExprKind::Member(Box::new(Member { is_arrow: access == "->", object, path: self.path(field) })),
+                    access => {
+                        ExprKind::Member(Box::new(Member { is_arrow: access == "->", object, path: self.path(field) }))
+                    }
                 }
             }
             "subscript_expression" => {
@@ -74,11 +77,15 @@ impl Lowering<'_> {
                 let (condition, then) = (self.operand(node, "condition")?, self.operand(node, "consequence")?);
                 ExprKind::Conditional(Box::new([condition, then, self.operand(node, "alternative")?]))
             }
-            "cast_expression" => ExprKind::Cast(Box::new((self.type_descriptor(node.field("type")?), self.operand(node, "value")?))),
+            "cast_expression" => {
+                ExprKind::Cast(Box::new((self.type_descriptor(node.field("type")?), self.operand(node, "value")?)))
+            }
             "compound_literal_expression" => {
                 ExprKind::Construct(Box::new(self.type_descriptor(node.field("type")?)), self.list(node.field("value")))
             }
-            "sizeof_expression" if self.token(node.loc().first + 1).is("...") => ExprKind::SizeOfPack(self.name(node.first()?.loc())),
+            "sizeof_expression" if self.token(node.loc().first + 1).is("...") => {
+                ExprKind::SizeOfPack(self.name(node.first()?.loc()))
+            }
             "sizeof_expression" => {
                 let operand = node.first()?;
                 ExprKind::SizeOf(Box::new(self.unevaluated(|it| it.template_argument(operand))))
@@ -91,7 +98,8 @@ impl Lowering<'_> {
             "fold_expression" => {
                 let operands = self.list(Some(node));
                 let only = operands.first()?.loc;
-                let op = if self.token(node.loc().first + 1).is("...") { only.first.checked_sub(1)? } else { only.last + 1 };
+                let op =
+                    if self.token(node.loc().first + 1).is("...") { only.first.checked_sub(1)? } else { only.last + 1 };
                 ExprKind::Fold(BinaryOp::parse(self.token(op).as_str())?, operands)
             }
             _ => return None,
@@ -128,7 +136,9 @@ impl Lowering<'_> {
         let word = self.token(callee.loc().first).as_str();
         Some(match callee.kind() {
             "primitive_type" => ExprKind::Construct(Box::new(self.type_specifier(callee)), self.list(arguments)),
-            "template_function" if matches!(word, "static_cast" | "reinterpret_cast" | "const_cast" | "dynamic_cast") => {
+            "template_function"
+                if matches!(word, "static_cast" | "reinterpret_cast" | "const_cast" | "dynamic_cast") =>
+            {
                 let ty = callee.field("arguments")?.first().map(|ty| self.type_descriptor(ty))?;
                 let cast = Box::new((ty, self.expression(arguments?.first()?)));
                 if word == "dynamic_cast" { ExprKind::DynamicCast(cast) } else { ExprKind::Cast(cast) }
@@ -155,7 +165,8 @@ impl Lowering<'_> {
     fn lambda(&mut self, node: Node) -> Option<Lambda> {
         let (introducer, body) = (node.field("captures")?, node.field("body")?);
         let mode_of = |text: &str| if text == "&" { CaptureMode::Reference } else { CaptureMode::Value };
-        let default_capture = introducer.child("lambda_default_capture").map(|it| mode_of(self.token(it.loc().first).as_str()));
+        let default_capture =
+            introducer.child("lambda_default_capture").map(|it| mode_of(self.token(it.loc().first).as_str()));
         let captures: Vec<Capture> = introducer.children().filter_map(|capture| self.capture(capture)).collect();
 
         let (locals, assigned) = (self.locals.len(), self.assigned.len());
@@ -193,6 +204,11 @@ impl Lowering<'_> {
         }
         let is_reference = prefix == "&" || name == "this" && prefix != "*";
         let mode = if is_reference { CaptureMode::Reference } else { CaptureMode::Value };
-        Some(Capture { name, loc: Loc { first: written - u32::from(matches!(prefix, "&" | "*")), last: written }, mode, value })
+        Some(Capture {
+            name,
+            loc: Loc { first: written - u32::from(matches!(prefix, "&" | "*")), last: written },
+            mode,
+            value,
+        })
     }
 }

@@ -35,15 +35,16 @@ impl Lowering<'_> {
 
     fn statement_kind(&mut self, node: Node) -> StmtKind {
         match node.kind() {
-            "compound_statement" | "ERROR" | "else_clause" | "labeled_statement" => StmtKind::Block(self.statements(node)),
+            "compound_statement" | "ERROR" | "else_clause" | "labeled_statement" => {
+                StmtKind::Block(self.statements(node))
+            }
             "case_statement" => StmtKind::Block(self.sequence(node.children().filter(|it| it.role() != "value"))),
             "expression_statement" | "init_statement" => match node.first() {
                 Some(inner) => self.statement_kind(inner),
                 None => StmtKind::Block(Vec::new()),
             },
-            "if_statement" | "switch_statement" | "while_statement" | "for_statement" | "for_range_loop" | "do_statement" => {
-                self.control(node)
-            }
+            "if_statement" | "switch_statement" | "while_statement" | "for_statement" | "for_range_loop"
+            | "do_statement" => self.control(node),
             "return_statement" => StmtKind::Return(node.first().map(|value| self.expression(value))),
             "break_statement" => StmtKind::Break,
             "continue_statement" => StmtKind::Continue,
@@ -83,7 +84,8 @@ impl Lowering<'_> {
             }
             condition => condition.map(|condition| self.expression(condition)),
         };
-        let or_unknown = |condition: Option<Expr>| condition.unwrap_or(Expr { loc: node.loc(), kind: ExprKind::Unknown });
+        let or_unknown =
+            |condition: Option<Expr>| condition.unwrap_or(Expr { loc: node.loc(), kind: ExprKind::Unknown });
         let kind = match node.kind() {
             "if_statement" => StmtKind::If(Box::new(If {
                 is_constexpr: self.token(node.loc().first + 1).is("constexpr"),
@@ -91,9 +93,10 @@ impl Lowering<'_> {
                 then: self.optional_statement(node.field("consequence")),
                 otherwise: node.field("alternative").map(|clause| self.optional_statement(clause.first())),
             })),
-            "switch_statement" => {
-                StmtKind::Switch(Box::new(Switch { value: or_unknown(condition), cases: self.cases(node.field("body")) }))
-            }
+            "switch_statement" => StmtKind::Switch(Box::new(Switch {
+                value: or_unknown(condition),
+                cases: self.cases(node.field("body")),
+            })),
             kind => {
                 let each = node.field("right").and_then(|range| {
                     let (range, mut declared) = (self.expression(range), Vec::new());

@@ -20,7 +20,10 @@ impl Lowering<'_> {
     pub(super) fn name(&self, loc: Loc) -> Symbol {
         let tokens = self.tokens(loc);
         match tokens.first() {
-            Some(first) if first.is("operator") && tokens.get(1).is_some_and(|it| it.is_word() && !it.is("new") && !it.is("delete")) => {
+            Some(first)
+                if first.is("operator")
+                    && tokens.get(1).is_some_and(|it| it.is_word() && !it.is("new") && !it.is("delete")) =>
+            {
                 symbol!("operator cast")
             }
             Some(first) if first.is("operator") => {

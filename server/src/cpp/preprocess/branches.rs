@@ -1,6 +1,7 @@
 //! Chooses the branch of a conditional, and notes those that another configuration would compile.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::expand::{Expander, closing_paren};
 use super::lexed::{Lexed, PartKind};
@@ -16,17 +17,18 @@ pub struct SkippedBranch {
     pub assumption: Vec<(Symbol, i64)>,
     /// The indices of its tokens in its file.
     tokens: Range<usize>,
+    file: Arc<Lexed>,
 }
 
 impl SkippedBranch {
-    pub fn tokens<'l>(&self, file: &'l Lexed) -> &'l [Token] {
-        &file.tokens[self.tokens.clone()]
+    pub fn tokens(&self) -> &[Token] {
+        &self.file.tokens[self.tokens.clone()]
     }
 }
 
 impl<'m> Replay<'m> {
     /// The index of the directive after which the replay goes on.
-    pub(super) fn choose_branch(&mut self, file: &'m Lexed, first: usize) -> usize {
+    pub(super) fn choose_branch(&mut self, file: &'m Arc<Lexed>, first: usize) -> usize {
         let mut at = first;
         while let Some(PartKind::Branch { end, .. }) = file.parts.get(at).map(|part| &part.kind) {
             if self.holds(file, at, &[]) {
@@ -39,8 +41,8 @@ impl<'m> Replay<'m> {
     }
 
     /// Passes from the end of the chosen branch to its `#endif`.
-    pub(super) fn skip_other_branches(&mut self, file: &'m Lexed, mut at: usize) -> usize {
-        let first = file.parts[..at].iter().rposition(|part| matches!(part.kind, PartKind::Branch { end, .. } if end == at));
+    pub(super) fn skip_other_branches(&mut self, file: &'m Arc<Lexed>, mut at: usize) -> usize {
+        let first = if let PartKind::Branch { previous, .. } = file.parts[at].kind { previous } else { None };
         while let Some(PartKind::Branch { end, .. }) = file.parts.get(at).map(|part| &part.kind) {
             self.note_skipped(file, first.unwrap_or(at), at);
             at = *end;
@@ -75,9 +77,11 @@ impl<'m> Replay<'m> {
                 let is_call = text_at(rest, 0) == "(";
                 let value = match token.as_str() {
                     "defined" => is_defined(rest.get(usize::from(is_call))),
-                    "__has_include" => self.header_name(rest.get(1..).unwrap_or_default()).is_some_and(|(name, angled)| {
-                        !matches!(self.headers.find(&file.source.path, &name, angled), Header::Missing)
-                    }),
+                    "__has_include" => {
+                        self.header_name(rest.get(1..).unwrap_or_default()).is_some_and(|(name, angled)| {
+                            !matches!(self.headers.find(&file.source.path, &name, angled), Header::Missing)
+                        })
+                    }
                     _ => {
                         settled.push(value_of(token.text).map_or(token, |value| number(token, value)));
                         continue;
@@ -94,16 +98,15 @@ impl<'m> Replay<'m> {
     }
 
     /// `rival` is a branch of the same conditional that the assumption must turn off, unless it is `branch` itself.
-    fn note_skipped(&mut self, file: &Lexed, rival: usize, branch: usize) {
-        // Other configurations are only wanted for the file under analysis, and the search is not free.
-        if !self.headers.wants_skipped_branches(&file.source.path) {
-            return;
-        }
+    fn note_skipped(&mut self, file: &Arc<Lexed>, rival: usize, branch: usize) {
         let PartKind::Branch { end, .. } = file.parts[branch].kind else { return };
         let line_of = |index: usize| &file.tokens[file.parts[index].tokens.clone()];
         let tokens = file.parts[branch].tokens.end..file.parts.get(end).map_or(file.tokens.len(), |it| it.tokens.start);
         let operands = || line_of(branch)[2..].iter().chain(&line_of(rival)[2..]);
         let mut open: Vec<Symbol> = operands().filter(|token| self.is_open(token)).map(|token| token.text).collect();
+        if open.is_empty() {
+            return;
+        }
         open.dedup();
         open.truncate(4);
         let literals = operands().filter_map(|token| match Literal::of(token) {
@@ -114,14 +117,14 @@ impl<'m> Replay<'m> {
         let singles = open.iter().flat_map(|&name| values.iter().map(move |&value| vec![(name, value)]));
         let together = open.iter().map(|&name| (name, 1)).collect::<Vec<_>>();
         let mut candidates = singles.chain((open.len() > 1).then_some(together));
-        let Some(assumption) = candidates
-            .find(|assumed| self.holds(file, branch, assumed) && (rival == branch || !self.holds(file, rival, assumed)))
-        else {
+        let Some(assumption) = candidates.find(|assumed| {
+            self.holds(file, branch, assumed) && (rival == branch || !self.holds(file, rival, assumed))
+        }) else {
             return;
         };
         let line = line_of(branch);
         let location = Location::new(&file.source, line[0].start..line[line.len() - 1].end());
-        self.result.skipped.push(SkippedBranch { location, assumption, tokens });
+        self.result.skipped.push(SkippedBranch { location, assumption, tokens, file: file.clone() });
     }
 
     /// Whether a build could define this name. Reserved names belong to other compilers and systems.

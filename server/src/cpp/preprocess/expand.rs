@@ -35,7 +35,8 @@ impl<'e, 'm> Expander<'e, 'm> {
     pub fn expand(&mut self, tokens: &[Token], output: &mut Vec<Token>) -> Result<(), Limit> {
         let mut input = Input { pending: Vec::new(), rest: tokens };
         while let Some(mut token) = self.next(&mut input) {
-            let found = (token.is_word() && !token.marks.contains(Marks::PAINTED)).then(|| self.macros.get(&token.text));
+            let found =
+                (token.is_word() && !token.marks.contains(Marks::PAINTED)).then(|| self.macros.get(&token.text));
             let Some(&definition) = found.flatten() else {
                 output.push(token);
                 continue;
@@ -46,12 +47,14 @@ impl<'e, 'm> Expander<'e, 'm> {
                 output.push(token);
                 continue;
             }
-            let arguments = if definition.parameters.is_some() { self.arguments(definition, &mut input)? } else { None };
+            let arguments =
+                if definition.parameters.is_some() { self.arguments(definition, &mut input)? } else { None };
             if definition.parameters.is_some() && arguments.is_none() {
                 output.push(token);
                 continue;
             }
-            let mut replacement = self.substitute(definition, &definition.body, &arguments.unwrap_or_default(), token)?;
+            let mut replacement =
+                self.substitute(definition, &definition.body, &arguments.unwrap_or_default(), token)?;
             if let Some(first) = replacement.first_mut() {
                 first.marks.set(Marks::AFTER_SPACE, token.marks.contains(Marks::AFTER_SPACE));
             }
@@ -121,7 +124,10 @@ impl<'e, 'm> Expander<'e, 'm> {
             let name = body.get(at)?.text;
             definition.parameters.as_ref()?.iter().position(|&parameter| parameter == name)
         };
-        let placed = |token: Token| Token { marks: token.marks | Marks::FROM_MACRO_BODY, ..site.respelt(token.text, token.kind) };
+        let placed = |token: Token| Token {
+            marks: token.marks | Marks::FROM_MACRO_BODY,
+            ..site.respelt(token.text, token.kind)
+        };
         let mut expanded: Vec<Option<Vec<Token>>> = vec![None; arguments.len()];
         let mut output: Vec<Token> = Vec::with_capacity(body.len());
         let (mut at, mut pasting, mut left_is_empty) = (0, false, false);

@@ -29,12 +29,18 @@ pub(super) struct Part {
 
 pub(super) enum PartKind {
     /// `names` are its distinct words; `opened` is its net count of open brackets.
-    Text { names: Box<[Symbol]>, opened: i32 },
+    Text {
+        names: Box<[Symbol]>,
+        opened: i32,
+    },
     Define(Box<Macro>),
     Undefine(Symbol),
     Include,
-    /// `#if`, `#elif` or `#else`, and the index of the part that ends the branch.
-    Branch { first: bool, end: usize },
+    /// `#if`, `#elif` or `#else`, with the indices of the branch before it and of the part that ends it.
+    Branch {
+        previous: Option<usize>,
+        end: usize,
+    },
     End,
     Once,
 }
@@ -62,6 +68,13 @@ impl Lexed {
         let variants = previous.map(|previous| previous.variants.successor()).unwrap_or_default();
         Self { source, id: NEXT_ID.fetch_add(1, Ordering::Relaxed), parts: split(&tokens), tokens, limit, variants }
     }
+
+    pub fn spells(&self, word: Symbol) -> bool {
+        self.parts.iter().any(|part| match &part.kind {
+            PartKind::Text { names, .. } => names.contains(&word),
+            _ => self.tokens[part.tokens.clone()].iter().any(|token| token.text == word),
+        })
+    }
 }
 
 fn split(tokens: &[Token]) -> Vec<Part> {
@@ -72,16 +85,20 @@ fn split(tokens: &[Token]) -> Vec<Part> {
     while start < tokens.len() {
         let is_directive = starts_directive(&tokens[start]);
         let rest = &tokens[start + 1..];
-        let length = if is_directive { rest.iter().position(starts_line) } else { rest.iter().position(starts_directive) };
+        let length =
+            if is_directive { rest.iter().position(starts_line) } else { rest.iter().position(starts_directive) };
         let range = start..start + 1 + length.unwrap_or(rest.len());
         start = range.end;
         let line = &tokens[range.clone()];
-        let Some(kind) = (if is_directive { directive(line) } else { Some(text(line)) }) else { continue };
-        if matches!(kind, PartKind::Branch { first: false, .. } | PartKind::End) {
+        let Some(mut kind) = (if is_directive { directive(line) } else { Some(text(line)) }) else { continue };
+        if matches!(kind, PartKind::Branch { previous: Some(_), .. } | PartKind::End) {
             let Some(open) = open_branches.pop() else { continue };
             let here = parts.len();
             if let PartKind::Branch { end, .. } = &mut parts[open].kind {
                 *end = here;
+            }
+            if let PartKind::Branch { previous, .. } = &mut kind {
+                *previous = Some(open);
             }
         }
         if matches!(kind, PartKind::Branch { .. }) {
@@ -103,8 +120,8 @@ fn directive(line: &[Token]) -> Option<PartKind> {
         "define" => PartKind::Define(Box::new(definition(&line[2..])?)),
         "undef" => PartKind::Undefine(line.get(2)?.text),
         "include" => PartKind::Include,
-        "if" | "ifdef" | "ifndef" => PartKind::Branch { first: true, end: usize::MAX },
-        "elif" | "elifdef" | "elifndef" | "else" => PartKind::Branch { first: false, end: usize::MAX },
+        "if" | "ifdef" | "ifndef" => PartKind::Branch { previous: None, end: usize::MAX },
+        "elif" | "elifdef" | "elifndef" | "else" => PartKind::Branch { previous: Some(0), end: usize::MAX },
         "endif" => PartKind::End,
         "pragma" if text_at(line, 2) == "once" => PartKind::Once,
         _ => return None,

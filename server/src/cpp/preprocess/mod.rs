@@ -39,7 +39,6 @@ pub enum Header {
 
 pub trait Headers {
     fn find(&self, includer: &Path, name: &str, is_angled: bool) -> Header;
-    fn wants_skipped_branches(&self, file: &Path) -> bool;
 }
 
 #[derive(Default)]
@@ -74,7 +73,7 @@ pub fn preprocess(main: &Arc<Lexed>, preludes: &[Arc<Lexed>], headers: &dyn Head
         result: Preprocessed::default(),
     };
     for prelude in preludes {
-        replay.run(prelude, &mut Text::default());
+        replay.run(kept.alloc(prelude.clone()), &mut Text::default());
     }
     replay.result = Preprocessed::default();
     replay.include(main.clone(), None);
@@ -129,7 +128,7 @@ impl<'m> Replay<'m> {
         self.result.files.push(parsed);
     }
 
-    fn run(&mut self, file: &'m Lexed, text: &mut Text<'m>) {
+    fn run(&mut self, file: &'m Arc<Lexed>, text: &mut Text<'m>) {
         let known = text.sources.iter().position(|source| source.id == file.id);
         let Ok(source) = u8::try_from(known.unwrap_or(text.sources.len())) else { return };
         if known.is_none() {
@@ -153,8 +152,8 @@ impl<'m> Replay<'m> {
                     self.undefined.insert(*name);
                 }
                 PartKind::Include => self.follow_include(file, &file.tokens[part.tokens.clone()], text),
-                PartKind::Branch { first: true, .. } => at = self.choose_branch(file, at),
-                PartKind::Branch { first: false, .. } => at = self.skip_other_branches(file, at),
+                PartKind::Branch { previous: None, .. } => at = self.choose_branch(file, at),
+                PartKind::Branch { .. } => at = self.skip_other_branches(file, at),
                 PartKind::End => {}
                 PartKind::Once => drop(self.once.insert(file.id)),
             }

@@ -11,10 +11,6 @@ impl Headers for NoHeaders {
     fn find(&self, _: &Path, _: &str, _: bool) -> Header {
         Header::Missing
     }
-
-    fn wants_skipped_branches(&self, _: &Path) -> bool {
-        true
-    }
 }
 
 fn run(text: &str) -> Preprocessed {
@@ -95,7 +91,8 @@ fn random_conditions_equal_the_compilers() {
 
 #[test]
 fn skipped_branches_know_what_turns_them_on() {
-    let text = "#if MODE == 2\na;\n#endif\n#ifndef FAST\nb;\n#else\nc;\n#endif\n#if 0\nd;\n#endif\n#ifdef _WIN32\ne;\n#endif";
+    let text =
+        "#if MODE == 2\na;\n#endif\n#ifndef FAST\nb;\n#else\nc;\n#endif\n#if 0\nd;\n#endif\n#ifdef _WIN32\ne;\n#endif";
     let assumptions: Vec<_> = run(text).skipped.into_iter().map(|branch| branch.assumption).collect();
     assert_eq!(assumptions, [[("MODE".into(), 2)], [("FAST".into(), 1)]]);
 }

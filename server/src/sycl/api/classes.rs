@@ -107,7 +107,8 @@ impl Class {
 
     /// Its value is the address of its elements.
     pub fn is_indexable(self) -> bool {
-        self.is_accessor() || matches!(self, Self::Vector | Self::String | Self::Array | Self::SmartPointer | Self::View)
+        self.is_accessor()
+            || matches!(self, Self::Vector | Self::String | Self::Array | Self::SmartPointer | Self::View)
     }
 
     /// Only a kernel is ever given one.
@@ -139,7 +140,9 @@ impl Class {
             "dpct::event_ptr" | "syclcompat::event_ptr" => Some(Ty::Pointer(arena.alloc(external("sycl::event", &[])))),
             "std::byte" | "sycl::byte" => Some(Ty::Scalar(Scalar::UnsignedChar)),
             name => match vector_type(name.strip_prefix("sycl::")?) {
-                Some((element, width)) => Some(external("sycl::vec", &[Ty::Scalar(scalar(element)?), Ty::Value(width)])),
+                Some((element, width)) => {
+                    Some(external("sycl::vec", &[Ty::Scalar(scalar(element)?), Ty::Value(width)]))
+                }
                 None => scalar(name.strip_prefix("sycl::")?).map(Ty::Scalar),
             },
         }

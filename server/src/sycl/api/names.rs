@@ -57,12 +57,15 @@ pub fn library_name(name: Symbol, open: &[Symbol]) -> Symbol {
         return within(extension);
     }
     // Argument-dependent lookup finds these without any using-directive.
-    let is_found_by_arguments = name.starts_with("malloc_") || name.starts_with("aligned_alloc_") || functions::group_function(&name).is_some();
+    let is_found_by_arguments =
+        name.starts_with("malloc_") || name.starts_with("aligned_alloc_") || functions::group_function(&name).is_some();
     let in_sycl = within("sycl");
     if is_found_by_arguments || is_open("sycl") && (Class::named(&in_sycl) != Class::Other || is_sycl_name(&name)) {
         return in_sycl;
     }
-    if let Some(namespace) = open.iter().find(|it| it.starts_with("oneapi::dpl")).filter(|_| functions::is_policy(&name)) {
+    if let Some(namespace) =
+        open.iter().find(|it| it.starts_with("oneapi::dpl")).filter(|_| functions::is_policy(&name))
+    {
         return within(namespace);
     }
     let in_std = within("std");
@@ -101,7 +104,8 @@ pub(super) fn vector_type(name: &str) -> Option<(&str, i64)> {
 }
 
 pub fn is_sycl_header(name: &str) -> bool {
-    let folders = ["sycl/", "SYCL/", "CL/sycl", "dpct/", "oneapi/dpl/", "syclcompat", "oneapi/mkl", "hipSYCL/", "AdaptiveCpp/"];
+    let folders =
+        ["sycl/", "SYCL/", "CL/sycl", "dpct/", "oneapi/dpl/", "syclcompat", "oneapi/mkl", "hipSYCL/", "AdaptiveCpp/"];
     name == "sycl.hpp" || name == "dpc_common.hpp" || folders.iter().any(|folder| name.starts_with(folder))
 }
 

@@ -24,7 +24,8 @@ const fn entry(status: Status, advice: &'static str, is_drop_in: bool) -> Option
 
 /// Whether a word ends an old name, which spares most words the lookup.
 pub fn is_old_name(word: &str) -> bool {
-    old_name(word).is_some() || matches!(word, "mode" | "discard_write" | "discard_read_write" | "local" | "global_buffer")
+    old_name(word).is_some()
+        || matches!(word, "mode" | "discard_write" | "discard_read_write" | "local" | "global_buffer")
 }
 
 /// `name` is without `sycl::`.
@@ -93,4 +94,5 @@ pub fn old_member(class: Class, name: &str) -> Option<OldSpelling> {
 }
 
 /// `get_access` without a handler.
-pub const HOST_GET_ACCESS: OldSpelling = OldSpelling { status: Status::Deprecated, advice: "get_host_access", is_drop_in: false };
+pub const HOST_GET_ACCESS: OldSpelling =
+    OldSpelling { status: Status::Deprecated, advice: "get_host_access", is_drop_in: false };

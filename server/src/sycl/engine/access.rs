@@ -84,7 +84,9 @@ impl<'a> Machine<'a> {
                 }
                 value => value.on(self.path),
             },
-            Place::Stored { address, .. } => self.unknown_value(operand.ty, self.vary_of_load(address), Origin::Unknown, operand.loc),
+            Place::Stored { address, .. } => {
+                self.unknown_value(operand.ty, self.vary_of_load(address), Origin::Unknown, operand.loc)
+            }
         }
     }
 
@@ -114,7 +116,9 @@ impl<'a> Machine<'a> {
             Place::Stored { slot: Some(slot), address: Value::Unset } => {
                 if self.store.info(slot).home.is_none() {
                     let origin = if self.on_device() { Origin::Private } else { self.store.info(slot).origin };
-                    let size = (origin != Origin::Unknown).then(|| self.size_of(operand.ty)).filter(|_| operand.ty.is_concrete());
+                    let size = (origin != Origin::Unknown)
+                        .then(|| self.size_of(operand.ty))
+                        .filter(|_| operand.ty.is_concrete());
                     let block = Block { size, variable: Some(*operand), ..self.block(origin, operand.ty, operand.loc) };
                     self.store.info(slot).home = Some(self.arena.alloc(block));
                 }
@@ -132,7 +136,8 @@ impl<'a> Machine<'a> {
     /// A variable whose address was taken is memory that a command may be using.
     pub(super) fn with_home(&mut self, mut operand: Operand<'a>) -> Operand<'a> {
         if let Place::Stored { slot: Some(slot), address } = &mut operand.place
-            && let Some(home) = self.store.info(*slot).home.filter(|home| !self.on_device() && home.origin != Origin::Private)
+            && let Some(home) =
+                self.store.info(*slot).home.filter(|home| !self.on_device() && home.origin != Origin::Private)
         {
             *address = Value::Pointer(home.start());
         }
@@ -149,12 +154,15 @@ impl<'a> Machine<'a> {
             let is_reinterpreted = variable.ty != ty && ty.scalar().is_some();
             if !is_reinterpreted {
                 // Only the host can follow a host variable's value.
-                let slot = variable.slot().filter(|_| !self.on_device() || block.origin == Origin::Private || ty.scalar().is_none());
+                let slot = variable
+                    .slot()
+                    .filter(|_| !self.on_device() || block.origin == Origin::Private || ty.scalar().is_none());
                 return Operand::stored(if ty.is_unknown() { variable.ty } else { ty }, slot, address, loc);
             }
             self.forget(&variable);
         }
-        let is_followed = matches!(ty, Ty::Pointer(_) | Ty::Class(_)) || matches!(ty, Ty::External(_)) && !matches!(Class::of(ty), Class::Numeric | Class::Array);
+        let is_followed = matches!(ty, Ty::Pointer(_) | Ty::Class(_))
+            || matches!(ty, Ty::External(_)) && !matches!(Class::of(ty), Class::Numeric | Class::Array);
         let slot = is_followed.then(|| self.content_slot(pointer));
         Operand::stored(ty, slot, address, loc)
     }
@@ -166,7 +174,9 @@ impl<'a> Machine<'a> {
             return known.slot;
         }
         let slot = self.store.add(Value::Unset, Origin::Unknown, self.vary_of_load(Value::Pointer(pointer)));
-        let is_apart = |known: &&Content<'a>| self.numbers.difference(known.offset, pointer.offset).value().is_some_and(|it| it != 0);
+        let is_apart = |known: &&Content<'a>| {
+            self.numbers.difference(known.offset, pointer.offset).value().is_some_and(|it| it != 0)
+        };
         let kept = contents.iter().filter(is_apart).take(MAX_CONTENTS).copied();
         let kept: smallvec::SmallVec<[Content; 4]> = kept.chain([Content { offset: pointer.offset, slot }]).collect();
         pointer.block.0.contents.set(self.keep(&kept));
@@ -176,7 +186,9 @@ impl<'a> Machine<'a> {
     /// `address + bytes`.
     pub(super) fn offset_by(&mut self, address: Value<'a>, bytes: Int<'a>) -> Value<'a> {
         match address.on(self.path) {
-            Value::Pointer(pointer) => Value::Pointer(Pointer { offset: self.numbers.add(pointer.offset, bytes), ..pointer }),
+            Value::Pointer(pointer) => {
+                Value::Pointer(Pointer { offset: self.numbers.add(pointer.offset, bytes), ..pointer })
+            }
             Value::Choice(Same(choice)) => {
                 let (then, otherwise) = (self.offset_by(choice.then, bytes), self.offset_by(choice.otherwise, bytes));
                 Value::Choice(Same(self.arena.alloc(Choice { then, otherwise, ..*choice })))
@@ -197,12 +209,15 @@ impl<'a> Machine<'a> {
 
     fn access(&mut self, pointer: Pointer<'a>, operand: &Operand<'a>, kind: AccessKind, stored: Vary) {
         let block = pointer.block.0;
-        let is_unwritten = !block.is_written.get();
-        block.is_written.set(!is_unwritten || kind.writes());
+        let is_unwritten = !block.is_written.get() && !self.depends_on_iteration();
+        block.is_written.set(block.is_written.get() || kind.writes());
         if block.origin == Origin::Private {
             return;
         }
-        if kind.writes() && block.accessor.is_some_and(|it| it.mode == Some(AccessMode::Read)) && self.run.open_cases == 0 {
+        if kind.writes()
+            && block.accessor.is_some_and(|it| it.mode == Some(AccessMode::Read))
+            && self.run.open_cases == 0
+        {
             self.note_device(operand.loc, Device::WriteToReadOnly(block));
         }
         if self.mode.is_ghost {
@@ -215,8 +230,21 @@ impl<'a> Machine<'a> {
         let (width, path) = (self.size_of(operand.ty), self.path);
         self.run.effects += u32::from(block.origin == Origin::Local);
         if let Some(kernel) = &mut self.kernel {
-            let (interval, follows_exit) = (kernel.interval, !kernel.exits.is_empty());
-            kernel.accesses.push(Access { pointer, width, kind, site, path, interval, is_unwritten, is_certain, stored, follows_exit });
+            let (interval, follows_exit) =
+                (kernel.interval, kernel.exits.iter().any(|(_, cause)| cause.test.decide(path) != Some(false)));
+            kernel.accesses.push(Access {
+                pointer,
+                width,
+                kind,
+                site,
+                statement: self.frame.statement,
+                path,
+                interval,
+                is_unwritten,
+                is_certain,
+                stored,
+                follows_exit,
+            });
         }
     }
 
@@ -241,10 +269,20 @@ impl<'a> Machine<'a> {
         let is_off_limits = matches!(block.origin, Origin::Usm(UsmKind::Device) | Origin::Accessor);
         let pending = (!in_host_task && !is_off_limits).then(|| self.pending_conflict(&extent, kind)).flatten();
         let pending = pending.filter(|pending| self.is_first_report(pending.command.site.key(), block));
-        let owner = self.live_buffer_on(&extent).filter(|_| !in_host_task).map(|buffer| (buffer, buffer.changed_by.get()));
+        let owner =
+            self.live_buffer_on(&extent).filter(|_| !in_host_task).map(|buffer| (buffer, buffer.changed_by.get()));
         if pending.is_some() || owner.is_some() || is_off_limits {
             let (is_certain, statement) = (self.run.open_cases == 0, self.site(self.frame.statement));
-            self.facts.host_accesses.push(HostAccess { site, block, kind, is_certain, in_host_task, pending, owner, statement });
+            self.facts.host_accesses.push(HostAccess {
+                site,
+                block,
+                kind,
+                is_certain,
+                in_host_task,
+                pending,
+                owner,
+                statement,
+            });
         }
     }
 

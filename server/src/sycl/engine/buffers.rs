@@ -19,16 +19,26 @@ impl<'a> Machine<'a> {
         let is_shape = |it: &Operand<'a>| Class::of(it.ty) == Class::Range || it.ty.scalar().is_some();
         let (mut element, mut shape, mut data, mut is_written) = (ty.argument(0).bare(), None, None, true);
         match (arguments, &values[..]) {
-            ([first, ..], [value, ..]) if is_shape(first) && *value != Value::NULL => (shape, is_written) = (self.dimensions_of(first), false),
-            ([first, second, ..], [Value::Pointer(_), Value::Pointer(_), ..]) if second.ty.pointee().is_some() => self.access_through(first, AccessKind::Read, first.loc),
+            ([first, ..], [value, ..]) if is_shape(first) && *value != Value::NULL => {
+                (shape, is_written) = (self.dimensions_of(first), false)
+            }
+            ([first, second, ..], [Value::Pointer(_), Value::Pointer(_), ..]) if second.ty.pointee().is_some() => {
+                self.access_through(first, AccessKind::Read, first.loc)
+            }
             ([first, rest @ ..], [Value::Pointer(start), ..]) => {
                 element = if element.is_unknown() { element_type(first.ty, values[0]) } else { element };
                 let width = self.size_of(element);
                 shape = match Class::of(first.ty) {
-                    Class::Vector | Class::Array => start.block.0.size.and_then(|size| self.numbers.divide_exactly(size, width)).map(|count| self.keep(&[count])),
+                    Class::Vector | Class::Array => start
+                        .block
+                        .0
+                        .size
+                        .and_then(|size| self.numbers.divide_exactly(size, width))
+                        .map(|count| self.keep(&[count])),
                     _ => rest.first().and_then(|range| self.dimensions_of(range)),
                 };
-                let size = shape.map(|shape| shape.iter().fold(width, |size, length| self.numbers.multiply(size, *length)));
+                let size =
+                    shape.map(|shape| shape.iter().fold(width, |size, length| self.numbers.multiply(size, *length)));
                 data = (Class::of(first.ty) != Class::SmartPointer).then_some(Extent { start: *start, size });
                 start.block.0.is_written.set(true);
             }
@@ -45,7 +55,9 @@ impl<'a> Machine<'a> {
             is_written: Cell::new(is_written),
             changed_by: Cell::new(None),
             is_untracked: Cell::new(tags.iter().any(|tag| last_name(tag) == "use_mutex")),
-            writes_back: Cell::new(!arguments.first().is_some_and(|first| first.is_const && first.ty.pointee().is_none())),
+            writes_back: Cell::new(
+                !arguments.first().is_some_and(|first| first.is_const && first.ty.pointee().is_none()),
+            ),
         });
         if let Some(data) = data.filter(|_| self.is_live()) {
             data.start.block.0.buffer.set(Some(buffer));
@@ -72,8 +84,22 @@ impl<'a> Machine<'a> {
             self.forget_contents(Value::Pointer(data.start));
         }
         if buffer.host_data.is_some() || buffer.is_untracked.get() || buffer.shape.is_empty() {
-            let uses_it = |command: &&Command<'a>| command.accessors.get().iter().any(|it| it.accessor.and_then(|it| it.buffer).map(Same) == Some(Same(buffer)));
-            let commands = self.run.commands.iter().rev().take(Command::WINDOW).copied().filter(uses_it).fold(0, |union, it| union | it.closure());
+            let uses_it = |command: &&Command<'a>| {
+                command
+                    .accessors
+                    .get()
+                    .iter()
+                    .any(|it| it.accessor.and_then(|it| it.buffer).map(Same) == Some(Same(buffer)))
+            };
+            let commands = self
+                .run
+                .commands
+                .iter()
+                .rev()
+                .take(Command::WINDOW)
+                .copied()
+                .filter(uses_it)
+                .fold(0, |union, it| union | it.closure());
             self.complete(commands, None);
         }
     }
@@ -82,19 +108,34 @@ impl<'a> Machine<'a> {
         let value = self.peek(object);
         let buffer = if let Value::Buffer(buffer) = value { Some(buffer.0) } else { None };
         let gets_access = matches!(call.name, "get_access" | "get_host_access");
-        (buffer.is_some() || Class::of(object.ty) == Class::Buffer || gets_access && is_opaque(object.ty)).then_some(())?;
+        (buffer.is_some() || Class::of(object.ty) == Class::Buffer || gets_access && is_opaque(object.ty))
+            .then_some(())?;
         let shape = buffer.map(|buffer| buffer.shape).filter(|shape| !shape.is_empty());
         Some(match call.name {
             _ if gets_access => {
-                let has_handler = call.arguments.first().is_some_and(|first| Class::of(first.ty) == Class::Handler || is_opaque(first.ty) && !matches!(self.peek(first), Value::Tag(_)));
-                let is_host = call.name == "get_host_access" || !has_handler && (!call.types.is_empty() || call.arguments.is_empty());
+                let has_handler = call.arguments.first().is_some_and(|first| {
+                    Class::of(first.ty) == Class::Handler
+                        || is_opaque(first.ty) && !matches!(self.peek(first), Value::Tag(_))
+                });
+                let is_host = call.name == "get_host_access"
+                    || !has_handler && (!call.types.is_empty() || call.arguments.is_empty());
                 if is_host && call.name == "get_access" && buffer.is_some() && !self.mode.is_quiet {
                     let spelling = crate::sycl::api::HOST_GET_ACCESS;
-                    let form = OldForm::Member { name: self.site(call.name_loc), object: self.site(object.loc), call: self.site(call.loc) };
+                    let form = OldForm::Member {
+                        name: self.site(call.name_loc),
+                        object: self.site(object.loc),
+                        call: self.site(call.loc),
+                    };
                     self.facts.old_names.push(OldName { name: "buffer::get_access".into(), spelling, form });
                 }
-                let types: Vec<Ty> = [object.ty.argument(0), object.ty.argument(1)].into_iter().chain(call.types.iter().copied()).collect();
-                let (name, types) = (if is_host && !has_handler { symbol!("sycl::host_accessor") } else { symbol!("sycl::accessor") }, self.keep(&types));
+                let types: Vec<Ty> = [object.ty.argument(0), object.ty.argument(1)]
+                    .into_iter()
+                    .chain(call.types.iter().copied())
+                    .collect();
+                let (name, types) = (
+                    if is_host && !has_handler { symbol!("sycl::host_accessor") } else { symbol!("sycl::accessor") },
+                    self.keep(&types),
+                );
                 let ty = self.sema().external(name, types);
                 let arguments: Vec<Operand> = std::iter::once(*object).chain(call.arguments.iter().copied()).collect();
                 let accessor = self.accessor(ty, &arguments, call.loc, call.name == "get_host_access");
@@ -103,7 +144,8 @@ impl<'a> Machine<'a> {
             "get_range" => self.range_of(shape, call.loc),
             "size" | "get_count" | "byte_size" | "get_size" => {
                 let width = if call.name.ends_with("_size") { self.size_of(object.ty.argument(0)) } else { Int::ONE };
-                let count = shape.map(|shape| shape.iter().fold(width, |count, length| self.numbers.multiply(count, *length)));
+                let count =
+                    shape.map(|shape| shape.iter().fold(width, |count, length| self.numbers.multiply(count, *length)));
                 Operand::new(Ty::SIZE, Value::Int(count.unwrap_or_else(|| self.numbers.fresh(Vary::empty()))), call.loc)
             }
             _ => {
@@ -125,7 +167,8 @@ impl<'a> Machine<'a> {
         }
         let values: Vec<Value> = arguments.iter().map(|argument| self.peek(argument)).collect();
         let buffer = if let Value::Buffer(buffer) = values[0] { Some(buffer.0) } else { None };
-        let command = values.iter().find_map(|value| if let Value::Handler(command) = value { Some(command.0) } else { None });
+        let command =
+            values.iter().find_map(|value| if let Value::Handler(command) = value { Some(command.0) } else { None });
         let (mut tags, has_unknown) = self.tags(&arguments[1..]);
         tags.extend(ty.arguments().iter().filter_map(|it| if let Ty::Tag(tag) = it { Some(*tag) } else { None }));
         let has_unknown = has_unknown || ty.arguments().iter().skip(2).any(|it| !matches!(it, Ty::Tag(_)));
@@ -139,20 +182,42 @@ impl<'a> Machine<'a> {
         };
         let is_for_host = is_for_host || tags.iter().any(|tag| tag.ends_with("host_task"));
         let source = arguments[0].ty;
-        let element = Some(ty.argument(0)).filter(|it| *it != Ty::Unknown).unwrap_or(if Class::of(source) == Class::Buffer { source.argument(0) } else { Ty::Unknown });
-        let is_ranged = origin != Origin::Local && arguments[1..].iter().any(|it| matches!(Class::of(it.ty), Class::Range | Class::Id) || it.ty.scalar().is_some());
-        let shape = if origin == Origin::Local { self.dimensions_of(&arguments[0]) } else { buffer.map(|buffer| buffer.shape) };
-        let shape = shape.filter(|shape| !is_ranged && !shape.is_empty() && Class::of(arguments[0].ty) != Class::Handler);
-        let dimensions = shape.map(|shape| shape.len() as i64).or(ty.argument(1).value()).or(source.argument(1).value().filter(|_| Class::of(source) == Class::Buffer));
+        let element = Some(ty.argument(0))
+            .filter(|it| *it != Ty::Unknown)
+            .unwrap_or(if Class::of(source) == Class::Buffer { source.argument(0) } else { Ty::Unknown });
+        let is_ranged = origin != Origin::Local
+            && arguments[1..]
+                .iter()
+                .any(|it| matches!(Class::of(it.ty), Class::Range | Class::Id) || it.ty.scalar().is_some());
+        let shape =
+            if origin == Origin::Local { self.dimensions_of(&arguments[0]) } else { buffer.map(|buffer| buffer.shape) };
+        let shape =
+            shape.filter(|shape| !is_ranged && !shape.is_empty() && Class::of(arguments[0].ty) != Class::Handler);
+        let dimensions = shape
+            .map(|shape| shape.len() as i64)
+            .or(ty.argument(1).value())
+            .or(source.argument(1).value().filter(|_| Class::of(source) == Class::Buffer));
         let dimensions = dimensions.or((ty.arguments().len() == 1).then_some(1));
-        let mode = mode_of(&tags).or(matches!(element, Ty::Const(_)).then_some(AccessMode::Read)).or((!has_unknown).then_some(AccessMode::ReadWrite));
+        let mode = mode_of(&tags)
+            .or(matches!(element, Ty::Const(_)).then_some(AccessMode::Read))
+            .or((!has_unknown).then_some(AccessMode::ReadWrite));
         let discards = has(&["no_init", "noinit", "discard_write", "discard_read_write"]) && !is_ranged;
         let is_placeholder = command.is_none() && !has_unknown && origin == Origin::Accessor;
         let declaration = self.site(if self.frame.statement.contains(loc) { self.frame.statement } else { loc });
         let is_for_device = !is_for_host && !has_unknown;
-        let info = AccessorInfo { buffer, mode, shape: shape.unwrap_or_default(), discards, is_for_device, is_placeholder, declaration };
+        let info = AccessorInfo {
+            buffer,
+            mode,
+            shape: shape.unwrap_or_default(),
+            discards,
+            is_for_device,
+            is_placeholder,
+            declaration,
+        };
         let width = self.size_of(element);
-        let is_defined = origin != Origin::Local && !discards && buffer.is_none_or(|buffer| buffer.is_written.get() || is_placeholder);
+        let is_defined = origin != Origin::Local
+            && !discards
+            && buffer.is_none_or(|buffer| buffer.is_written.get() || is_placeholder);
         let block = Block {
             size: shape.map(|shape| shape.iter().fold(width, |size, length| self.numbers.multiply(size, *length))),
             accessor: Some(info),
@@ -165,10 +230,18 @@ impl<'a> Machine<'a> {
         }
         if let Some(buffer) = buffer.filter(|_| mode != Some(AccessMode::Read)) {
             buffer.is_written.set(true);
-            buffer.changed_by.set(command.map(|command| command.site).filter(|_| buffer.writes_back.get()).or(buffer.changed_by.get()));
+            buffer.changed_by.set(
+                command.map(|command| command.site).filter(|_| buffer.writes_back.get()).or(buffer.changed_by.get()),
+            );
         }
         let types = self.keep(&[element, dimensions.map_or(Ty::Unknown, Ty::Value)]);
-        let name = if origin == Origin::HostAccessor { symbol!("sycl::host_accessor") } else if origin == Origin::Local { symbol!("sycl::local_accessor") } else { ty.library_name().into() };
+        let name = if origin == Origin::HostAccessor {
+            symbol!("sycl::host_accessor")
+        } else if origin == Origin::Local {
+            symbol!("sycl::local_accessor")
+        } else {
+            ty.library_name().into()
+        };
         let result = Operand::new(self.sema().external(name, types), Value::Pointer(block.start()), loc);
         match command {
             Some(command) => self.require(command, &result),
@@ -185,7 +258,11 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn require(&mut self, command: &'a Command<'a>, accessor: &Operand<'a>) {
-        let Some(block) = self.peek(accessor).pointer().map(|it| it.block.0).filter(|block| block.origin != Origin::Local) else { return };
+        let Some(block) =
+            self.peek(accessor).pointer().map(|it| it.block.0).filter(|block| block.origin != Origin::Local)
+        else {
+            return;
+        };
         command.after.set(command.after.get() | self.commands_before(block));
         block.is_in_use.set(true);
         if command.accessors.get().len() < Command::WINDOW {
@@ -194,33 +271,72 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn unknown_accessor(&mut self, ty: Ty<'a>, loc: Loc) -> Value<'a> {
-        let tags: Vec<Symbol> = ty.arguments().iter().filter_map(|it| if let Ty::Tag(tag) = it { Some(*tag) } else { None }).collect();
+        let tags: Vec<Symbol> =
+            ty.arguments().iter().filter_map(|it| if let Ty::Tag(tag) = it { Some(*tag) } else { None }).collect();
         let is_local = Class::of(ty) == Class::LocalAccessor || tags.iter().any(|tag| last_name(tag) == "local");
         let mode = mode_of(&tags).or(matches!(ty.argument(0), Ty::Const(_)).then_some(AccessMode::Read));
-        let info = AccessorInfo { buffer: None, mode: mode.filter(|mode| *mode == AccessMode::Read), shape: &[], discards: false, is_for_device: false, is_placeholder: false, declaration: self.site(loc) };
-        let block = Block { accessor: Some(info), ..self.block(if is_local { Origin::Local } else { Origin::Unknown }, ty.argument(0).bare(), loc) };
+        let info = AccessorInfo {
+            buffer: None,
+            mode: mode.filter(|mode| *mode == AccessMode::Read),
+            shape: &[],
+            discards: false,
+            is_for_device: false,
+            is_placeholder: false,
+            declaration: self.site(loc),
+        };
+        let block = Block {
+            accessor: Some(info),
+            ..self.block(if is_local { Origin::Local } else { Origin::Unknown }, ty.argument(0).bare(), loc)
+        };
         self.point_to(block)
     }
 
     /// `accessor[index]`, where a number takes one dimension and an `id` takes them all.
-    pub(super) fn accessor_element(&mut self, ty: Ty<'a>, address: Value<'a>, index: &Operand<'a>, loc: Loc) -> Operand<'a> {
+    pub(super) fn accessor_element(
+        &mut self,
+        ty: Ty<'a>,
+        address: Value<'a>,
+        index: &Operand<'a>,
+        loc: Loc,
+    ) -> Operand<'a> {
         let numbers = self.numbers;
         let element = element_type(ty, address);
         let indices = match self.number(index) {
             Value::Dimensions(all) => all,
-            Value::List(all) => self.arena.alloc_slice_fill_iter(all.iter().map(|it| self.integer(it)).collect::<Vec<_>>()),
+            Value::List(all) => {
+                self.arena.alloc_slice_fill_iter(all.iter().map(|it| self.integer(it)).collect::<Vec<_>>())
+            }
             value => self.keep(&[value.int().unwrap_or_else(|| numbers.fresh(value.vary()))]),
         };
         let shape = address.pointer().and_then(|it| it.block.0.accessor).map_or(&[][..], |it| it.shape);
-        let is_whole = indices.len() > 1 || matches!(Class::of(index.ty), Class::Id | Class::Item) || is_opaque(index.ty) && self.peek(index).int().is_none();
-        let remaining = ty.argument(1).value().or((ty.arguments().len() == 1).then_some(1)).unwrap_or(indices.len() as i64).clamp(1, 3) as usize;
+        let is_whole = indices.len() > 1
+            || matches!(Class::of(index.ty), Class::Id | Class::Item)
+            || is_opaque(index.ty) && self.peek(index).int().is_none();
+        let remaining = ty
+            .argument(1)
+            .value()
+            .or((ty.arguments().len() == 1).then_some(1))
+            .unwrap_or(indices.len() as i64)
+            .clamp(1, 3) as usize;
         let taken = if is_whole { remaining } else { 1 };
         let stride = |after: usize| {
-            let unknown = || numbers.derived(AtomKind::Named(["(row)", "(plane)"][(after - 1).min(1)].into()), Vary::empty(), (Some(1), None));
-            let known = shape.len().checked_sub(after).map(|start| shape[start..].iter().fold(Int::ONE, |all, it| numbers.multiply(all, *it)));
+            let unknown = || {
+                numbers.derived(
+                    AtomKind::Named(["(row)", "(plane)"][(after - 1).min(1)].into()),
+                    Vary::empty(),
+                    (Some(1), None),
+                )
+            };
+            let known = shape
+                .len()
+                .checked_sub(after)
+                .map(|start| shape[start..].iter().fold(Int::ONE, |all, it| numbers.multiply(all, *it)));
             known.unwrap_or_else(unknown)
         };
-        let position = indices.iter().zip((0..remaining).rev()).fold(Int::ZERO, |sum, (index, after)| numbers.add(sum, numbers.multiply(*index, stride(after))));
+        let position = indices
+            .iter()
+            .zip((0..remaining).rev())
+            .fold(Int::ZERO, |sum, (index, after)| numbers.add(sum, numbers.multiply(*index, stride(after))));
         let bytes = numbers.multiply(position, self.size_of(element));
         let address = self.offset_by(address, bytes);
         if remaining > taken {

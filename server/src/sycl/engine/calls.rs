@@ -68,11 +68,14 @@ impl<'a> Machine<'a> {
         let overloads = self.sema().overloads(&candidates, explicit, &types);
         let library = match entity {
             Entity::External(full) => Some(full),
-            Entity::ExternalMember(owner, member) => Some(format!("{}::{member}", owner.library_name()).as_str().into()),
+            Entity::ExternalMember(owner, member) => {
+                Some(format!("{}::{member}", owner.library_name()).as_str().into())
+            }
             Entity::Functions([first, ..]) => self.library_twin(first, name, &overloads, arguments.len()),
             _ => None,
         };
-        let is_project_call = !overloads.best.is_empty() && (library.is_none() || visible.is_empty() && !overloads.is_doubtful);
+        let is_project_call =
+            !overloads.best.is_empty() && (library.is_none() || visible.is_empty() && !overloads.is_doubtful);
         match library {
             _ if is_project_call => {
                 let this = self.this();
@@ -80,22 +83,52 @@ impl<'a> Machine<'a> {
             }
             Some(full) => {
                 let redeclared = overloads.best.first().filter(|it| self.is_marked_external(&it.declared));
-                let redeclared = redeclared.map(|it| Site { code: it.declared.scope.code, loc: it.declared.decl.name_loc, call: None });
-                self.library_function(full, redeclared, &LibraryCall { name: api::last_name(full.as_str()), types: explicit, arguments: &arguments, written: name, name_loc: name.loc, loc })
+                let redeclared = redeclared.map(|it| Site {
+                    code: it.declared.scope.code,
+                    loc: it.declared.decl.name_loc,
+                    call: None,
+                });
+                self.library_function(
+                    full,
+                    redeclared,
+                    &LibraryCall {
+                        name: api::last_name(full.as_str()),
+                        types: explicit,
+                        arguments: &arguments,
+                        written: name,
+                        name_loc: name.loc,
+                        loc,
+                    },
+                )
             }
             None => self.unresolved_call(None, &arguments, name.loc, loc),
         }
     }
 
     /// The library function that a call means although the project declares the name too.
-    fn library_twin(&mut self, first: &Declared<'a>, name: &Name, overloads: &Overloads<'a>, arguments: usize) -> Option<Symbol> {
-        let full = if first.scope.namespace.is_empty() || name.segments.len() == 1 { first.decl.name } else { api::canonical(first.qualified_name()) };
-        let is_c_function = api::restriction(&full, arguments).is_some() || api::is_pure(&full) || api::effects(&full, arguments).is_some();
-        let is_known = first.scope.class.is_none() && (is_c_function || api::is_library(&full) || matches!(full.as_str(), "free" | "malloc"));
+    fn library_twin(
+        &mut self,
+        first: &Declared<'a>,
+        name: &Name,
+        overloads: &Overloads<'a>,
+        arguments: usize,
+    ) -> Option<Symbol> {
+        let full = if first.scope.namespace.is_empty() || name.segments.len() == 1 {
+            first.decl.name
+        } else {
+            api::canonical(first.qualified_name())
+        };
+        let is_c_function = api::restriction(&full, arguments).is_some()
+            || api::is_pure(&full)
+            || api::effects(&full, arguments).is_some();
+        let is_known = first.scope.class.is_none()
+            && (is_c_function || api::is_library(&full) || matches!(full.as_str(), "free" | "malloc"));
         let fits_none = overloads.best.is_empty() || overloads.is_doubtful;
         let is_redeclaration = |it: &mut Self| {
             let [only] = &overloads.best[..] else { return false };
-            first.scope.namespace.is_empty() && api::restriction(&full, arguments).is_some() && it.definition(only).body.is_none()
+            first.scope.namespace.is_empty()
+                && api::restriction(&full, arguments).is_some()
+                && it.definition(only).body.is_none()
         };
         (is_known && (fits_none || is_redeclaration(self))).then_some(full)
     }
@@ -110,25 +143,47 @@ impl<'a> Machine<'a> {
         if name == symbol!("operator()") {
             return self.call_value(&object, explicit, &arguments, loc);
         }
-        let entity = if member.path.segments.len() > 1 { self.lookup(&member.path) } else { self.sema().member(object.ty, name) };
+        let entity = if member.path.segments.len() > 1 {
+            self.lookup(&member.path)
+        } else {
+            self.sema().member(object.ty, name)
+        };
         match entity {
             Entity::Functions(candidates) => {
                 let overloads = self.sema().overloads(candidates, explicit, &types_of(&arguments));
-                let is_evident = !member.is_arrow && matches!(&member.object.kind, ExprKind::Name(it) if self.names_own_object(it)) || object.is_temporary();
+                let is_evident = !member.is_arrow
+                    && matches!(&member.object.kind, ExprKind::Name(it) if self.names_own_object(it))
+                    || object.is_temporary();
                 if member.path.segments.len() > 1 || is_evident {
                     self.note_virtual_call(&overloads, true, name_loc);
                 }
                 return self.invoke(overloads, Some(object), &arguments, name_loc, loc);
             }
             Entity::Value(field) => {
-                let callable = if field.needs_object() { self.field(&object, field, name_loc) } else { self.entity(entity, &[], name_loc) };
+                let callable = if field.needs_object() {
+                    self.field(&object, field, name_loc)
+                } else {
+                    self.entity(entity, &[], name_loc)
+                };
                 return self.call_value(&callable, &[], &arguments, loc);
             }
-            Entity::ExternalMember(base, _) if object.ty.instance().is_some() => object = self.unknown_result(*base, Vary::empty(), object.loc),
+            Entity::ExternalMember(base, _) if object.ty.instance().is_some() => {
+                object = self.unknown_result(*base, Vary::empty(), object.loc)
+            }
             _ => {}
         }
         let name_loc = Loc::at(name_loc.first + u32::from(self.scope.code.slice(name_loc)[0].is("template")));
-        self.library_member(&object, &LibraryCall { name: name.as_str(), types: explicit, arguments: &arguments, written: &member.path, name_loc, loc })
+        self.library_member(
+            &object,
+            &LibraryCall {
+                name: name.as_str(),
+                types: explicit,
+                arguments: &arguments,
+                written: &member.path,
+                name_loc,
+                loc,
+            },
+        )
     }
 
     /// Whether a name is a variable that holds its object by value.
@@ -136,7 +191,13 @@ impl<'a> Machine<'a> {
         matches!(self.lookup(name), Entity::Local(local) if self.owned.contains(&local))
     }
 
-    fn call_variable(&mut self, callable: &Operand<'a>, is_deduced: bool, arguments: &[Operand<'a>], loc: Loc) -> Operand<'a> {
+    fn call_variable(
+        &mut self,
+        callable: &Operand<'a>,
+        is_deduced: bool,
+        arguments: &[Operand<'a>],
+        loc: Loc,
+    ) -> Operand<'a> {
         if let (Value::Function(function), true) = (self.peek(callable), is_deduced) {
             self.note_device(loc, Device::IndirectCall(Some(function.0.1)));
             return self.aside_from_facts(|it| it.call_value(callable, &[], arguments, loc));
@@ -148,19 +209,30 @@ impl<'a> Machine<'a> {
         self.with_mode(Mode { is_uncertain: self.mode.is_uncertain || self.on_device(), ..self.mode }, work)
     }
 
-    pub(super) fn call_value(&mut self, callable: &Operand<'a>, explicit: &'a [Ty<'a>], arguments: &[Operand<'a>], loc: Loc) -> Operand<'a> {
+    pub(super) fn call_value(
+        &mut self,
+        callable: &Operand<'a>,
+        explicit: &'a [Ty<'a>],
+        arguments: &[Operand<'a>],
+        loc: Loc,
+    ) -> Operand<'a> {
         let value = self.peek(callable);
-        let is_pointer = matches!(callable.ty, Ty::Pointer(Ty::Function)) || callable.ty == Ty::Function && !callable.is_temporary();
+        let is_pointer =
+            matches!(callable.ty, Ty::Pointer(Ty::Function)) || callable.ty == Ty::Function && !callable.is_temporary();
         if is_pointer {
             self.note_device(loc, Device::IndirectCall(None));
         }
         match (callable.ty, value) {
-            (_, Value::Closure(closure)) | (Ty::Closure(_, closure), _) => self.call_closure(closure, explicit, arguments, loc),
+            (_, Value::Closure(closure)) | (Ty::Closure(_, closure), _) => {
+                self.call_closure(closure, explicit, arguments, loc)
+            }
             (_, Value::Function(function)) if let Entity::Functions(candidates) = function.0.0 => {
                 let overloads = self.sema().overloads(candidates, &[], &types_of(arguments));
                 self.invoke(overloads, None, arguments, callable.loc, loc)
             }
-            (Ty::Class(_), _) if let Entity::Functions(candidates) = self.sema().member(callable.ty, symbol!("operator()")) => {
+            (Ty::Class(_), _)
+                if let Entity::Functions(candidates) = self.sema().member(callable.ty, symbol!("operator()")) =>
+            {
                 let overloads = self.sema().overloads(candidates, explicit, &types_of(arguments));
                 self.invoke(overloads, Some(*callable), arguments, callable.loc, loc)
             }
@@ -173,10 +245,18 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub(super) fn unresolved_call(&mut self, this: Option<&Operand<'a>>, arguments: &[Operand<'a>], name_loc: Loc, loc: Loc) -> Operand<'a> {
+    pub(super) fn unresolved_call(
+        &mut self,
+        this: Option<&Operand<'a>>,
+        arguments: &[Operand<'a>],
+        name_loc: Loc,
+        loc: Loc,
+    ) -> Operand<'a> {
         self.note_unresolved(name_loc, loc);
         // An undefined macro that is given a lambda, such as a type dispatch, runs it in place.
-        if let (true, Some(Ty::Closure(_, closure))) = (self.scope.code.slice(name_loc)[0].looks_like_macro(), arguments.last().map(|last| last.ty)) {
+        if let (true, Some(Ty::Closure(_, closure))) =
+            (self.scope.code.slice(name_loc)[0].looks_like_macro(), arguments.last().map(|last| last.ty))
+        {
             self.perhaps(loc, &mut |it| it.run_with_unknown_arguments(closure, loc));
             return Operand::unknown(loc);
         }
@@ -186,21 +266,40 @@ impl<'a> Machine<'a> {
     fn note_virtual_call(&mut self, overloads: &Overloads<'a>, is_bound_statically: bool, loc: Loc) {
         let [callee] = &overloads.best[..] else { return };
         let (declared, decl) = (callee.declared, callee.declared.decl);
-        let Some(class) = declared.scope.class.filter(|_| self.on_device() && decl.name != symbol!("~")) else { return };
+        let Some(class) = declared.scope.class.filter(|_| self.on_device() && decl.name != symbol!("~")) else {
+            return;
+        };
         let count = callee.function.parameters.len();
-        let overrides = |it: Declared| it.decl.is(Specifiers::VIRTUAL) && it.decl.function().is_some_and(|it| it.parameters.len() == count);
-        let is_noted = self.facts.device.last().is_some_and(|last| matches!(last.what, Device::VirtualCall { .. }) && last.site.key() == self.site(loc).key());
+        let overrides = |it: Declared| {
+            it.decl.is(Specifiers::VIRTUAL) && it.decl.function().is_some_and(|it| it.parameters.len() == count)
+        };
+        let is_noted = self.facts.device.last().is_some_and(|last| {
+            matches!(last.what, Device::VirtualCall { .. }) && last.site.key() == self.site(loc).key()
+        });
         if !is_noted && self.sema().inherited(class, decl.name).any(overrides) {
             self.note_device(loc, Device::VirtualCall { declared, is_bound_statically });
         }
     }
 
-    pub(super) fn invoke(&mut self, overloads: Overloads<'a>, this: Option<Operand<'a>>, arguments: &[Operand<'a>], name_loc: Loc, loc: Loc) -> Operand<'a> {
-        let receiver = |callee: &crate::sema::Callee| this.filter(|_| callee.declared.needs_object()).map_or(Receiver::None, Receiver::Object);
+    pub(super) fn invoke(
+        &mut self,
+        overloads: Overloads<'a>,
+        this: Option<Operand<'a>>,
+        arguments: &[Operand<'a>],
+        name_loc: Loc,
+        loc: Loc,
+    ) -> Operand<'a> {
+        let receiver = |callee: &crate::sema::Callee| {
+            this.filter(|_| callee.declared.needs_object()).map_or(Receiver::None, Receiver::Object)
+        };
         match &overloads.best[..] {
             [] => self.unresolved_call(this.as_ref(), arguments, name_loc, loc),
             [only] if !overloads.is_doubtful => {
-                self.note_virtual_call(&overloads, self.scope.code.slice(name_loc).iter().any(|token| token.is("::")), name_loc);
+                self.note_virtual_call(
+                    &overloads,
+                    self.scope.code.slice(name_loc).iter().any(|token| token.is("::")),
+                    name_loc,
+                );
                 self.call_function(only, receiver(only), arguments, overloads.is_exact, name_loc, loc)
             }
             several => {
@@ -208,11 +307,16 @@ impl<'a> Machine<'a> {
                     let mode = Mode { is_ghost: true, is_uncertain: true, ..self.mode };
                     self.aside(mode, |it| it.call_function(callee, receiver(callee), arguments, false, name_loc, loc));
                 }
-                let results: Vec<Ty> = several.iter().map(|it| self.sema().resolve(&it.function.result, &it.scope)).collect();
+                let results: Vec<Ty> =
+                    several.iter().map(|it| self.sema().resolve(&it.function.result, &it.scope)).collect();
                 let this = this.filter(|_| several.iter().any(|it| it.declared.needs_object()));
                 let result = self.looked_into(|it| it.opaque_call(None, this.as_ref(), arguments, loc));
                 let vary = self.peek(&result).vary();
-                if results.iter().all(|ty| *ty == results[0]) { self.unknown_result(results[0], vary, loc) } else { result }
+                if results.iter().all(|ty| *ty == results[0]) {
+                    self.unknown_result(results[0], vary, loc)
+                } else {
+                    result
+                }
             }
         }
     }

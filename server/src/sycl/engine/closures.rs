@@ -32,8 +32,14 @@ impl<'a> Machine<'a> {
     pub(super) fn closure(&mut self, lambda: &'a Lambda, loc: Loc) -> Operand<'a> {
         let outer = self.scope;
         let first_use = |name: Symbol| lambda.uses.iter().find(|(used, _)| *used == name).map(|(_, loc)| *loc);
-        let explicit = lambda.captures.iter().map(|it| (it.name, first_use(it.name).unwrap_or(it.loc), it.mode, it.value.as_ref()));
-        let implicit = lambda.uses.iter().filter(|(name, _)| *name != symbol!("this") && lambda.captures.iter().all(|it| it.name != *name));
+        let explicit = lambda
+            .captures
+            .iter()
+            .map(|it| (it.name, first_use(it.name).unwrap_or(it.loc), it.mode, it.value.as_ref()));
+        let implicit = lambda
+            .uses
+            .iter()
+            .filter(|(name, _)| *name != symbol!("this") && lambda.captures.iter().all(|it| it.name != *name));
         let implicit = implicit.filter_map(|&(name, loc)| Some((name, loc, lambda.default_capture?, None)));
         let mut captures = Vec::new();
         for (name, loc, mode, value) in explicit.chain(implicit) {
@@ -50,7 +56,9 @@ impl<'a> Machine<'a> {
             };
             captures.push(Capture { name, loc, mode, operand });
         }
-        for capture in captures.iter().filter(|it| it.mode == CaptureMode::Value && it.operand.ty != Ty::UnknownPack || outer.local(it.name).is_none()) {
+        for capture in captures.iter().filter(|it| {
+            it.mode == CaptureMode::Value && it.operand.ty != Ty::UnknownPack || outer.local(it.name).is_none()
+        }) {
             let is_deduced = outer.local(capture.name).is_some_and(|local| self.locals[local as usize].is_deduced);
             let local = self.bind(capture.name, capture.operand, true);
             self.locals[local as usize].is_deduced = is_deduced;
@@ -58,7 +66,14 @@ impl<'a> Machine<'a> {
         let scope = std::mem::replace(&mut self.scope, outer);
         let (captures, instance) = (self.keep(&captures), self.frame.instance);
         let closure = self.closures.len() as u32;
-        self.closures.push(Closure { lambda, scope, captures, is_from_host: !self.on_device(), has_run: self.mode.is_quiet, instance });
+        self.closures.push(Closure {
+            lambda,
+            scope,
+            captures,
+            is_from_host: !self.on_device(),
+            has_run: self.mode.is_quiet,
+            instance,
+        });
         Operand::new(Ty::Closure(Same(lambda), closure), Value::Closure(closure), loc)
     }
 
@@ -67,7 +82,10 @@ impl<'a> Machine<'a> {
         let copy = match self.read(source) {
             value if is_inline_array(source.ty) && !(decays && source.ty.pointee().is_some()) => {
                 let array = self.array(source.ty, Origin::Private, source.loc);
-                value.pointer().zip(array.pointer()).inspect(|(from, to)| to.block.0.contents.set(from.block.0.contents.get()));
+                value
+                    .pointer()
+                    .zip(array.pointer())
+                    .inspect(|(from, to)| to.block.0.contents.set(from.block.0.contents.get()));
                 Operand::new(source.ty, array, source.loc)
             }
             Value::Object(_) if !source.is_temporary() => self.quietly(|it| it.bitwise_copy(source)),
@@ -88,7 +106,12 @@ impl<'a> Machine<'a> {
         closure.captures.iter().map(|capture| capture.operand).chain(this).collect()
     }
 
-    pub(super) fn closure_callee(&mut self, closure: u32, explicit: &'a [Ty<'a>], arguments: &[Operand<'a>]) -> Option<Callee<'a>> {
+    pub(super) fn closure_callee(
+        &mut self,
+        closure: u32,
+        explicit: &'a [Ty<'a>],
+        arguments: &[Operand<'a>],
+    ) -> Option<Callee<'a>> {
         let Closure { lambda, scope, .. } = self.closures[closure as usize];
         let declared = Declared { decl: &lambda.decl, scope };
         if lambda.decl.templates.is_empty() {
@@ -99,7 +122,13 @@ impl<'a> Machine<'a> {
         deduced.or_else(|| self.sema().generic_callee(declared))
     }
 
-    pub(super) fn call_closure(&mut self, closure: u32, explicit: &'a [Ty<'a>], arguments: &[Operand<'a>], loc: Loc) -> Operand<'a> {
+    pub(super) fn call_closure(
+        &mut self,
+        closure: u32,
+        explicit: &'a [Ty<'a>],
+        arguments: &[Operand<'a>],
+        loc: Loc,
+    ) -> Operand<'a> {
         let Some(callee) = self.closure_callee(closure, explicit, arguments) else { return Operand::unknown(loc) };
         let kind = if self.closures[closure as usize].is_from_host { CallKind::Callable } else { CallKind::Function };
         self.note_call(loc);

@@ -41,7 +41,9 @@ impl<'a> Machine<'a> {
 
     /// The commands that may be on a queue, with all that they follow.
     pub(super) fn commands_on(&self, queue: &'a Queue<'a>) -> u128 {
-        let may_be_same = |other: &'a Queue<'a>| std::ptr::eq(queue, other) || queue.construction.is_none() || other.construction.is_none();
+        let may_be_same = |other: &'a Queue<'a>| {
+            std::ptr::eq(queue, other) || queue.construction.is_none() || other.construction.is_none()
+        };
         self.recent_commands().filter(|it| may_be_same(it.queue)).fold(0, |union, it| union | it.closure())
     }
 
@@ -61,7 +63,9 @@ impl<'a> Machine<'a> {
         }
         match call.name {
             "parallel_for" | "single_task" | "parallel_for_work_group" => self.launch(command, call),
-            "host_task" => call.arguments.first().into_iter().for_each(|task| self.host_task(command, task, call.name_loc)),
+            "host_task" => {
+                call.arguments.first().into_iter().for_each(|task| self.host_task(command, task, call.name_loc))
+            }
             _ => self.transfer(command, call),
         }
     }
@@ -70,7 +74,11 @@ impl<'a> Machine<'a> {
         let mut all = command.uses.get().to_vec();
         for usage in uses {
             let block = usage.extent.start.block.0;
-            let is_known = all.iter().any(|it| it.extent.start == usage.extent.start && it.kind == usage.kind && it.capture.is_some() == usage.capture.is_some());
+            let is_known = all.iter().any(|it| {
+                it.extent.start == usage.extent.start
+                    && it.kind == usage.kind
+                    && it.capture.is_some() == usage.capture.is_some()
+            });
             if is_known || all.len() >= MAX_USES || !self.is_live() {
                 continue;
             }
@@ -78,7 +86,8 @@ impl<'a> Machine<'a> {
             if !self.note_stale_use(block, usage.site, false) {
                 all.push(*usage);
             }
-            let is_foreign = command.kind.get() != CommandKind::HostTask && command.queue.context.zip(block.context).is_some_and(|(one, other)| one != other);
+            let is_foreign = command.kind.get() != CommandKind::HostTask
+                && command.queue.context.zip(block.context).is_some_and(|(one, other)| one != other);
             if is_foreign && self.is_first_report(command.site.key() + 1, block) {
                 self.facts.foreign_uses.push((usage.site, block, command.queue.construction.unwrap_or(command.site)));
             }
@@ -93,10 +102,19 @@ impl<'a> Machine<'a> {
             let closure = self.closures[closure as usize];
             for capture in closure.captures {
                 // A reference parameter stands for the caller's object, which may live on.
-                let address = if capture.mode == CaptureMode::Reference { self.address_of(&capture.operand) } else { self.peek(&capture.operand) };
+                let address = if capture.mode == CaptureMode::Reference {
+                    self.address_of(&capture.operand)
+                } else {
+                    self.peek(&capture.operand)
+                };
                 let Some(start) = address.pointer().filter(|it| it.block.0.origin == Origin::Stack) else { continue };
                 let site = Site { code: closure.scope.code, loc: capture.loc, call: self.call };
-                uses.push(Use { extent: Extent { start, size: None }, kind: None, site, capture: Some((closure.lambda, capture.name)) });
+                uses.push(Use {
+                    extent: Extent { start, size: None },
+                    kind: None,
+                    site,
+                    capture: Some((closure.lambda, capture.name)),
+                });
             }
         }
         let (outer, groups) = (self.task.replace(uses), std::mem::take(&mut self.run.open_groups));
@@ -125,13 +143,17 @@ impl<'a> Machine<'a> {
 
     pub(super) fn pending_users(&self, block: &'a Block<'a>) -> Vec<Pending<'a>> {
         let mut users = self.pending_uses(block);
+        users.sort_by_key(|pending| (pending.command.number, pending.usage.capture.is_none()));
         users.dedup_by_key(|pending| pending.command.number);
         users
     }
 
     /// The latest pending command that a host access races with.
     pub(super) fn pending_conflict(&self, extent: &Extent<'a>, kind: AccessKind) -> Option<Pending<'a>> {
-        let conflicts = |usage: &Use<'a>| usage.kind.is_some_and(|other| conflict(kind, other)) && usage.extent.overlaps(extent, self.numbers, self.path);
+        let conflicts = |usage: &Use<'a>| {
+            usage.kind.is_some_and(|other| conflict(kind, other))
+                && usage.extent.overlaps(extent, self.numbers, self.path)
+        };
         self.pending_uses(extent.start.block.0).into_iter().rfind(|pending| conflicts(&pending.usage))
     }
 
@@ -149,7 +171,10 @@ impl<'a> Machine<'a> {
                     && usage.extent.overlaps(&earlier.usage.extent, self.numbers, self.path)
             };
             if let Some(earlier) = self.pending_uses(usage.extent.start.block.0).into_iter().rfind(is_unordered) {
-                return self.facts.unordered.push((Pending { command, usage, likelihood: Likelihood::Always }, earlier));
+                return self
+                    .facts
+                    .unordered
+                    .push((Pending { command, usage, likelihood: Likelihood::Always }, earlier));
             }
         }
     }
@@ -160,7 +185,9 @@ impl<'a> Machine<'a> {
 
     /// `blocking` is the call, when the host is known to block on exactly these commands.
     pub(super) fn complete(&mut self, commands: u128, blocking: Option<Loc>) {
-        if let Some(loc) = blocking.filter(|_| self.is_live() && !self.run.host_accessors.is_empty() && self.task.is_none()) {
+        if let Some(loc) =
+            blocking.filter(|_| self.is_live() && !self.run.host_accessors.is_empty() && self.task.is_none())
+        {
             self.note_deadlock(commands, loc);
         }
         self.complete_where(&mut |command| commands & command.bit() != 0);
@@ -178,8 +205,12 @@ impl<'a> Machine<'a> {
     fn note_deadlock(&mut self, commands: u128, loc: Loc) {
         let waited: Vec<&Command> = self.recent_commands().filter(|command| commands & command.bit() != 0).collect();
         for &accessor in self.run.host_accessors.iter().rev().take(Command::WINDOW) {
-            let alive = self.store.get(accessor.state).likelihood(self.path, &mut |state| state == Value::State(State::Live));
-            let is_held_back = |command: &&&Command<'a>| command.accessors.get().iter().any(|other| other.conflicts_with(accessor)) && self.likelihood_pending(command) != Likelihood::No;
+            let alive =
+                self.store.get(accessor.state).likelihood(self.path, &mut |state| state == Value::State(State::Live));
+            let is_held_back = |command: &&&Command<'a>| {
+                command.accessors.get().iter().any(|other| other.conflicts_with(accessor))
+                    && self.likelihood_pending(command) != Likelihood::No
+            };
             if let Some(command) = waited.iter().rfind(is_held_back).filter(|_| alive != Likelihood::No) {
                 let likelihood = alive.min(self.likelihood_pending(command));
                 return self.facts.deadlocks.push(Deadlock { site: self.site(loc), accessor, command, likelihood });
@@ -190,10 +221,13 @@ impl<'a> Machine<'a> {
     /// The commands whose accessors conflict with one, with all that they follow.
     pub(super) fn commands_before(&self, accessor: &'a Block<'a>) -> u128 {
         let may_conflict = |other: &&'a Block<'a>| {
-            let is_unknown = |block: &Block| block.origin != Origin::Local && block.accessor.is_none_or(|it| it.buffer.is_none());
+            let is_unknown =
+                |block: &Block| block.origin != Origin::Local && block.accessor.is_none_or(|it| it.buffer.is_none());
             other.conflicts_with(accessor) || is_unknown(accessor) || is_unknown(other)
         };
-        self.recent_commands().filter(|it| it.accessors.get().iter().any(may_conflict)).fold(0, |union, it| union | it.closure())
+        self.recent_commands()
+            .filter(|it| it.accessors.get().iter().any(may_conflict))
+            .fold(0, |union, it| union | it.closure())
     }
 }
 

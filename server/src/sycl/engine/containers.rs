@@ -18,7 +18,9 @@ impl<'a> Machine<'a> {
         let element = element_type(ty, Value::UNKNOWN);
         let length = if let Ty::Array(_, length) = ty { length.map(i64::from) } else { ty.argument(1).value() };
         // An array of one or no elements at the end of a struct is often longer.
-        let size = length.filter(|&length| length > 1).map(|length| self.numbers.multiply(Int::of(length), self.size_of(element)));
+        let size = length
+            .filter(|&length| length > 1)
+            .map(|length| self.numbers.multiply(Int::of(length), self.size_of(element)));
         let block = Block { size, is_managed: true, ..self.block(origin, element, loc) };
         self.point_to(block)
     }
@@ -42,7 +44,9 @@ impl<'a> Machine<'a> {
         let origin = match (Class::of(ty), ty.arguments()) {
             _ if self.on_device() => Origin::Private,
             (Class::String, [] | [_]) | (_, [_]) => Origin::Heap,
-            (_, [_, allocator]) if Class::of(*allocator) == Class::UsmAllocator => Origin::Usm(usm_kind(allocator.argument(1))),
+            (_, [_, allocator]) if Class::of(*allocator) == Class::UsmAllocator => {
+                Origin::Usm(usm_kind(allocator.argument(1)))
+            }
             _ => Origin::Unknown,
         };
         let element = element_type(ty, Value::UNKNOWN);
@@ -61,10 +65,16 @@ impl<'a> Machine<'a> {
         let is_braced = self.scope.code.slice(loc).last().is_some_and(|last| !last.is(")"));
         let count = match arguments {
             [] => Some(Int::ZERO),
-            [count, ..] if !is_braced && Class::of(ty) == Class::Vector && count.ty.pointee().is_none() => self.number(count).int(),
+            [count, ..] if !is_braced && Class::of(ty) == Class::Vector && count.ty.pointee().is_none() => {
+                self.number(count).int()
+            }
             _ => None,
         };
-        if let [first, last] = arguments && first.ty.pointee().is_some() && last.ty.pointee().is_some() && !is_braced {
+        if let [first, last] = arguments
+            && first.ty.pointee().is_some()
+            && last.ty.pointee().is_some()
+            && !is_braced
+        {
             self.access_through(first, AccessKind::Read, first.loc);
         } else if element_type(ty, Value::UNKNOWN).scalar().is_none() {
             self.give_away(arguments);
@@ -78,7 +88,11 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn copy_container(&mut self, source: &Operand<'a>, data: Pointer<'a>) -> Value<'a> {
-        self.touch(&Operand::stored(Ty::Unknown, None, Value::Pointer(data), source.loc), AccessKind::Read, Vary::empty());
+        self.touch(
+            &Operand::stored(Ty::Unknown, None, Value::Pointer(data), source.loc),
+            AccessKind::Read,
+            Vary::empty(),
+        );
         if Class::of(source.ty) == Class::Array {
             return self.array(source.ty, self.automatic(), source.loc);
         }
@@ -88,7 +102,13 @@ impl<'a> Machine<'a> {
 
     pub(super) fn element_of(&mut self, tuple: &Operand<'a>, index: usize, loc: Loc) -> Operand<'a> {
         match self.read(tuple) {
-            Value::List(elements) if let Some(element) = elements.get(index).filter(|it| it.ty.scalar().is_none() || tuple.is_temporary() || tuple.is_const) => element.at(loc),
+            Value::List(elements)
+                if let Some(element) = elements
+                    .get(index)
+                    .filter(|it| it.ty.scalar().is_none() || tuple.is_temporary() || tuple.is_const) =>
+            {
+                element.at(loc)
+            }
             value => {
                 self.escape(value);
                 self.unknown_result(tuple.ty.argument(index).bare(), value.vary() | Vary::UNKNOWN, loc)
@@ -115,7 +135,8 @@ impl<'a> Machine<'a> {
     pub(super) fn construct_smart_pointer(&mut self, ty: Ty<'a>, arguments: &[Operand<'a>], loc: Loc) -> Value<'a> {
         let [pointer, deleter @ ..] = arguments else { return Value::NULL };
         let address = self.read(pointer);
-        let has_default_deleter = deleter.is_empty() && ty.arguments().len() == 1 && Class::of(pointer.ty) != Class::SmartPointer;
+        let has_default_deleter =
+            deleter.is_empty() && ty.arguments().len() == 1 && Class::of(pointer.ty) != Class::SmartPointer;
         if has_default_deleter && address.pointer().is_some_and(|it| matches!(it.block.0.origin, Origin::Usm(_))) {
             self.release(pointer, Releaser::SmartPointer, None, loc);
         }
@@ -144,7 +165,9 @@ impl<'a> Machine<'a> {
         };
         let size = |int: Int<'a>| Operand::new(Ty::SIZE, Value::Int(int), loc);
         Some(match (call.name, arguments) {
-            ("data" | "c_str" | "begin" | "cbegin" | "get" | "get_raw" | "get_decorated", []) => Operand::new(pointer_type, value, loc),
+            ("data" | "c_str" | "begin" | "cbegin" | "get" | "get_raw" | "get_decorated", []) => {
+                Operand::new(pointer_type, value, loc)
+            }
             ("get_pointer" | "get_multi_ptr", []) => {
                 let element = self.keep(&[element]);
                 Operand::new(self.sema().external(symbol!("sycl::multi_ptr"), element), value, loc)
@@ -152,12 +175,15 @@ impl<'a> Machine<'a> {
             ("end" | "cend", []) => Operand::new(pointer_type, at(self, count), loc),
             ("size" | "length" | "get_count", []) => size(count),
             ("byte_size" | "get_size", []) => size(self.numbers.multiply(count, self.size_of(element))),
-            ("empty", []) => Operand::new(Ty::BOOL, Value::Int(self.numbers.flag(self.numbers.truth(count).negated())), loc),
+            ("empty", []) => {
+                Operand::new(Ty::BOOL, Value::Int(self.numbers.flag(self.numbers.truth(count).negated())), loc)
+            }
             ("capacity" | "max_size" | "use_count" | "get_offset", []) => Operand::unknown(loc),
             ("get_range", []) => self.range_of(block.and_then(|block| Some(block.accessor?.shape)), loc),
             ("at", [index]) => self.index(object, index, loc),
             ("front" | "back", []) => {
-                let address = at(self, if call.name == "back" { self.numbers.subtract(count, Int::ONE) } else { Int::ZERO });
+                let address =
+                    at(self, if call.name == "back" { self.numbers.subtract(count, Int::ONE) } else { Int::ZERO });
                 self.dereference(address, element, loc)
             }
             ("fill", [_]) => {
@@ -180,7 +206,13 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn change_container(&mut self, object: &Operand<'a>, old: Option<&'a Block<'a>>, count: Int<'a>, call: &LibraryCall<'a, '_>) -> Option<Operand<'a>> {
+    fn change_container(
+        &mut self,
+        object: &Operand<'a>,
+        old: Option<&'a Block<'a>>,
+        count: Int<'a>,
+        call: &LibraryCall<'a, '_>,
+    ) -> Option<Operand<'a>> {
         let count = match (call.name, call.arguments) {
             ("resize", [new_count, ..]) => {
                 let new_count = self.integer(new_count);
@@ -191,7 +223,11 @@ impl<'a> Machine<'a> {
                 Some(new_count)
             }
             // Code that reserves and then writes through `data()` relies on the capacity.
-            ("reserve" | "assign" | "clear" | "push_back" | "emplace_back" | "pop_back" | "insert" | "erase" | "append", _) => None,
+            (
+                "reserve" | "assign" | "clear" | "push_back" | "emplace_back" | "pop_back" | "insert" | "erase"
+                | "append",
+                _,
+            ) => None,
             _ => return None,
         };
         self.give_away(call.arguments);
@@ -205,19 +241,27 @@ impl<'a> Machine<'a> {
         let changed = match (call.name, value, call.arguments) {
             ("size" | "empty" | "reserve", ..) => return Operand::unknown(call.loc),
             // A loop adds more than we see.
-            ("push_back" | "emplace_back", Value::List(events), [event]) if events.len() < MAX_EVENTS && self.run.loop_depth == 0 => {
+            ("push_back" | "emplace_back", Value::List(events), [event])
+                if events.len() < MAX_EVENTS && self.run.loop_depth == 0 =>
+            {
                 let event = self.deduced(event);
                 Value::List(self.arena.alloc_slice_fill_iter(events.iter().copied().chain([event]).collect::<Vec<_>>()))
             }
             _ => Value::UNKNOWN,
         };
         self.write(list, changed, AccessKind::Write);
-        Operand::new(if matches!(call.name, "back" | "front" | "at") { list.ty.argument(0) } else { Ty::Unknown }, Value::UNKNOWN, call.loc)
+        Operand::new(
+            if matches!(call.name, "back" | "front" | "at") { list.ty.argument(0) } else { Ty::Unknown },
+            Value::UNKNOWN,
+            call.loc,
+        )
     }
 
     pub(super) fn c_allocation(&mut self, call: &LibraryCall<'a, '_>) -> Option<Operand<'a>> {
         let size = match (call.name, call.arguments) {
-            ("malloc", [size]) | ("aligned_alloc" | "memalign" | "realloc", [_, size]) | ("_mm_malloc" | "_aligned_malloc", [size, _]) => Some(self.integer(size)),
+            ("malloc", [size])
+            | ("aligned_alloc" | "memalign" | "realloc", [_, size])
+            | ("_mm_malloc" | "_aligned_malloc", [size, _]) => Some(self.integer(size)),
             ("posix_memalign", [_, _, size]) => Some(self.integer(size)),
             ("calloc", [count, width]) => Some(self.numbers.multiply(self.integer(count), self.integer(width))),
             ("strdup", [_]) => None,

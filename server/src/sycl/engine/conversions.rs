@@ -17,11 +17,17 @@ impl<'a> Machine<'a> {
         match ty {
             Ty::Void => Operand::new(ty, Value::UNKNOWN, loc),
             _ if written.is_reference() => {
-                let is_reinterpreted = ty != operand.ty && ty.instance().is_none() && !is_opaque(ty) && operand.ty.pointee().is_none();
+                let is_reinterpreted =
+                    ty != operand.ty && ty.instance().is_none() && !is_opaque(ty) && operand.ty.pointee().is_none();
                 let is_moved = matches!(written, Type::RvalueReference(_));
                 match is_reinterpreted {
                     true => self.part_of(&operand, ty, Vary::empty(), loc),
-                    false => Operand { ty: if is_opaque(ty) && ty.scalar().is_some() { operand.ty } else { ty }, is_moved, loc, ..operand },
+                    false => Operand {
+                        ty: if is_opaque(ty) && ty.scalar().is_some() { operand.ty } else { ty },
+                        is_moved,
+                        loc,
+                        ..operand
+                    },
                 }
             }
             _ => self.convert(ty, &operand).at(loc),
@@ -37,7 +43,11 @@ impl<'a> Machine<'a> {
         let (left, right) = (self.entity(entity, &[], name.loc), self.evaluate(right));
         let result = self.binary(op, &left, &right, loc);
         let value = self.peek(&result);
-        Some(if value.int().is_some() { Operand::new(result.ty, Value::Int(self.numbers.fresh(value.vary())), loc) } else { result })
+        Some(if value.int().is_some() {
+            Operand::new(result.ty, Value::Int(self.numbers.fresh(value.vary())), loc)
+        } else {
+            result
+        })
     }
 
     /// The value of `T v = initial`, `T v(…)` or `T v{…}`.
@@ -69,7 +79,8 @@ impl<'a> Machine<'a> {
             return self.construct(ty, elements, loc);
         }
         if let (Some(class), true) = (operand.ty.instance(), ty.scalar().is_some() || matches!(ty, Ty::Pointer(_)))
-            && let Entity::Functions(operators @ [_]) = self.sema().member(Ty::Class(crate::sema::Same(class)), symbol!("operator cast"))
+            && let Entity::Functions(operators @ [_]) =
+                self.sema().member(Ty::Class(crate::sema::Same(class)), symbol!("operator cast"))
         {
             let overloads = self.sema().overloads(operators, &[], &[]);
             let result = self.invoke(overloads, Some(*operand), &[], loc, loc);
@@ -82,7 +93,11 @@ impl<'a> Machine<'a> {
                 let given = if let Ty::Array(element, _) = operand.ty { Ty::Pointer(element) } else { operand.ty };
                 // An unknown type may be floating, where integer arithmetic would mislead.
                 let value = if value == Value::Real { Value::UNKNOWN } else { value };
-                return Operand::new(if is_number && ty != Ty::Unknown || operand.ty.scalar().is_some() { ty } else { given }, value, loc);
+                return Operand::new(
+                    if is_number && ty != Ty::Unknown || operand.ty.scalar().is_some() { ty } else { given },
+                    value,
+                    loc,
+                );
             }
             Ty::BOOL => Value::Int(self.numbers.flag(self.truth(operand))),
             _ if let Some(scalar) = ty.scalar() => self.to_scalar(scalar, operand),
@@ -96,9 +111,13 @@ impl<'a> Machine<'a> {
                 value => value,
             },
             Ty::Class(class) => {
-                let is_same_kind = is_opaque(operand.ty) || operand.ty.instance().is_some_and(|given| {
-                    self.sema().family(given).iter().any(|it| it.instance().is_some_and(|it| it.name() == class.0.name()))
-                });
+                let is_same_kind = is_opaque(operand.ty)
+                    || operand.ty.instance().is_some_and(|given| {
+                        self.sema()
+                            .family(given)
+                            .iter()
+                            .any(|it| it.instance().is_some_and(|it| it.name() == class.0.name()))
+                    });
                 if !is_same_kind {
                     return self.construct(ty, &[*operand], loc);
                 }
@@ -106,7 +125,10 @@ impl<'a> Machine<'a> {
                 let value = self.copy(&Operand { ty, ..*operand });
                 return Operand::new(ty, self.settled(ty, value, loc), loc);
             }
-            Ty::External(external) if external.name == operand.ty.library_name() || is_opaque(operand.ty) && self.peek(operand).int().is_none() => {
+            Ty::External(external)
+                if external.name == operand.ty.library_name()
+                    || is_opaque(operand.ty) && self.peek(operand).int().is_none() =>
+            {
                 let ty = if external.arguments.len() < operand.ty.arguments().len() { operand.ty } else { ty };
                 let value = self.copy(operand);
                 return Operand::new(ty, self.settled(ty, value, loc), loc);
@@ -123,7 +145,10 @@ impl<'a> Machine<'a> {
     }
 
     fn to_scalar(&mut self, scalar: Scalar, operand: &Operand<'a>) -> Value<'a> {
-        let fits = |value: i64| scalar.bytes() >= 8 && value >= 0 || (-i64::from(!scalar.is_unsigned()) << 30..1 << (8 * scalar.bytes().min(4) - 1)).contains(&value);
+        let fits = |value: i64| {
+            scalar.bytes() >= 8 && value >= 0
+                || (-i64::from(!scalar.is_unsigned()) << 30..1 << (8 * scalar.bytes().min(4) - 1)).contains(&value)
+        };
         match self.number(operand) {
             Value::Real if scalar.is_floating() => Value::Real,
             Value::Int(int) if scalar.is_floating() && int.value().is_some() => Value::Real,
@@ -145,14 +170,17 @@ impl<'a> Machine<'a> {
         if operand.is_temporary() {
             return value;
         }
-        let owns = class.owns_heap_memory() || matches!(class, Class::SmartPointer | Class::Buffer | Class::HostAccessor);
+        let owns =
+            class.owns_heap_memory() || matches!(class, Class::SmartPointer | Class::Buffer | Class::HostAccessor);
         if let Some(slot) = operand.slot().filter(|_| operand.is_moved && owns) {
             self.store.set(slot, Value::UNKNOWN);
             return value;
         }
         match value {
             Value::Object(object) => self.copy_object(operand, object.0),
-            Value::Pointer(pointer) if matches!(class, Class::Vector | Class::String | Class::Array) => self.copy_container(operand, pointer),
+            Value::Pointer(pointer) if matches!(class, Class::Vector | Class::String | Class::Array) => {
+                self.copy_container(operand, pointer)
+            }
             Value::Pointer(pointer) if class == Class::HostAccessor => {
                 self.store.set(pointer.block.0.state, Value::UNKNOWN);
                 value

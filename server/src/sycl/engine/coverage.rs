@@ -23,6 +23,8 @@ pub struct Coverage<'a> {
     pub aspect_uses: Vec<(Site<'a>, &'static str)>,
     pub device_selections: Vec<(Site<'a>, &'static str)>,
     pub notes: Vec<(Site<'a>, Value<'a>, bool)>,
+    /// The files whose functions were run.
+    pub files: FxHashSet<Same<'a, crate::cpp::Parsed>>,
     noted: FxHashSet<(usize, usize)>,
 }
 
@@ -35,12 +37,14 @@ impl<'a> Machine<'a> {
         if self.mode.is_quiet {
             return;
         }
+        self.coverage.files.insert(Same(callee.scope.code.file));
         if body.is_damaged {
             self.coverage.damaged.push((declared, self.on_device()));
         }
         match &self.kernel {
             Some(kernel) => {
-                let (_, launches) = self.coverage.device_functions.entry(Same(declared.decl)).or_insert((declared, Vec::new()));
+                let (_, launches) =
+                    self.coverage.device_functions.entry(Same(declared.decl)).or_insert((declared, Vec::new()));
                 if launches.last() != Some(&kernel.number) {
                     launches.push(kernel.number);
                 }
@@ -75,7 +79,9 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn note_selector(&mut self, name: &'static str, loc: Loc) {
-        if let Some(kind @ ("gpu" | "cpu" | "accelerator")) = last_name(name).trim_end_matches("_v").strip_suffix("_selector") {
+        if let Some(kind @ ("gpu" | "cpu" | "accelerator")) =
+            last_name(name).trim_end_matches("_v").strip_suffix("_selector")
+        {
             self.coverage.device_selections.push((self.site(loc), kind));
         }
     }
@@ -84,12 +90,19 @@ impl<'a> Machine<'a> {
         let Some(slot) = operand.slot().filter(|_| self.wants_notes && self.is_live()) else { return };
         let value = self.store.get(slot).on(self.path);
         let origin = match value {
-            Value::Pointer(pointer) if !matches!(pointer.block.0.origin, Origin::Unknown | Origin::Private) => pointer.block.0.site.key(),
-            Value::Queue(queue) if queue.0.order.get() != Order::Unknown => queue.0.construction.map_or(0, |site| site.key()),
+            Value::Pointer(pointer) if !matches!(pointer.block.0.origin, Origin::Unknown | Origin::Private) => {
+                pointer.block.0.site.key()
+            }
+            Value::Queue(queue) if queue.0.order.get() != Order::Unknown => {
+                queue.0.construction.map_or(0, |site| site.key())
+            }
             _ => return,
         };
         let site = self.site(Loc::at(operand.loc.last));
-        if site.tokens()[0].is_word() && self.program.wants_notes(site.code) && self.coverage.noted.insert((site.key(), origin)) {
+        if site.tokens()[0].is_word()
+            && self.program.wants_notes(site.code)
+            && self.coverage.noted.insert((site.key(), origin))
+        {
             self.coverage.notes.push((site, value, is_declaration));
         }
     }

@@ -25,7 +25,8 @@ struct Relevance<'a> {
 impl<'a> Relevance<'a> {
     fn of_code(&mut self, code: Code<'a>, depth: u32) -> bool {
         let names = || code.tokens().iter().filter(|token| token.kind == Kind::Name);
-        names().any(|token| api::starts_host_work(token.as_str())) || depth < MAX_SEARCH_DEPTH && names().any(|token| self.of_name(token.text, depth + 1))
+        names().any(|token| api::starts_host_work(token.as_str()))
+            || depth < MAX_SEARCH_DEPTH && names().any(|token| self.of_name(token.text, depth + 1))
     }
 
     fn of_name(&mut self, name: Symbol, depth: u32) -> bool {
@@ -43,10 +44,15 @@ impl<'a> Relevance<'a> {
 impl<'a> Machine<'a> {
     /// Follows all code that starts in one file of a unit.
     pub fn run_file(&mut self, unit: &'a Unit, file: &'a Parsed) {
+        self.find_old_names(unit, file);
         let mut relevance = Relevance { unit, names: FxHashMap::default() };
         let (mut functions, mut device_entries) = (Vec::new(), Vec::new());
         for code in file.codes() {
-            let may_be_entry = |code: Code<'a>| code.all_attributes().iter().any(|it| it.tokens.iter().any(|token| token.is("sycl_device") || token.is("sycl_property")));
+            let may_be_entry = |code: Code<'a>| {
+                code.all_attributes()
+                    .iter()
+                    .any(|it| it.tokens.iter().any(|token| token.is("sycl_device") || token.is("sycl_property")))
+            };
             let is_declared_external = |name: Symbol| unit.chunks_naming(name).any(may_be_entry);
             let starts_device_code = may_be_entry(code) || code.declared_names().any(is_declared_external);
             let is_relevant = relevance.of_code(code, 0);
@@ -56,7 +62,9 @@ impl<'a> Machine<'a> {
             self.scope = Scope::of(unit, code);
             self.coverage.limits.extend(code.syntax().limit.map(|limit| (self.site(Default::default()), limit)));
             let first = functions.len();
-            code.declarations().iter().for_each(|decl| self.collect_functions(Declared { decl, scope: Scope::of(unit, code) }, &mut functions));
+            code.declarations().iter().for_each(|decl| {
+                self.collect_functions(Declared { decl, scope: Scope::of(unit, code) }, &mut functions)
+            });
             device_entries.extend(functions[first..].iter().filter(|_| starts_device_code).copied());
             functions.truncate(if is_relevant { functions.len() } else { first });
         }
@@ -68,13 +76,18 @@ impl<'a> Machine<'a> {
             let key = Same(callee.declared.decl);
             if budget == 0 {
                 self.coverage.cut_short.push(callee.declared);
-            } else if !self.followed_on_host.contains(&key) && !self.coverage.device_functions.contains_key(&key) && !self.is_device_only(&callee) {
+            } else if !self.followed_on_host.contains(&key)
+                && !self.coverage.device_functions.contains_key(&key)
+                && !self.is_device_only(&callee)
+            {
                 self.run_entry(&callee, Self::run_host_entry);
                 budget = budget.saturating_sub(self.steps.into());
             }
         }
         for callee in device_entries {
-            if !self.coverage.device_functions.contains_key(&Same(callee.declared.decl)) && self.starts_device_code(&callee, unit) {
+            if !self.coverage.device_functions.contains_key(&Same(callee.declared.decl))
+                && self.starts_device_code(&callee, unit)
+            {
                 self.run_entry(&callee, Self::run_device_entry);
             }
         }
@@ -82,12 +95,16 @@ impl<'a> Machine<'a> {
 
     fn collect_functions(&mut self, declared: Declared<'a>, output: &mut Vec<Callee<'a>>) {
         match &declared.decl.kind {
-            DeclKind::Function(function) if function.body.is_some() => output.extend(self.sema().generic_definition(declared)),
+            DeclKind::Function(function) if function.body.is_some() => {
+                output.extend(self.sema().generic_definition(declared))
+            }
             DeclKind::Class(class) if class.is_defined && class.enumeration.is_none() => {
                 let members = self.sema().generic_instance(declared).into_iter().flat_map(Instance::members);
                 members.for_each(|member| recurse(|| self.collect_functions(member, output)));
             }
-            DeclKind::Variable(variable) if let Some(ExprKind::Lambda(lambda)) = variable.value.as_ref().map(|value| &value.kind) => {
+            DeclKind::Variable(variable)
+                if let Some(ExprKind::Lambda(lambda)) = variable.value.as_ref().map(|value| &value.kind) =>
+            {
                 output.extend(self.sema().generic_callee(Declared { decl: &lambda.decl, ..declared }));
             }
             _ => {}
@@ -95,17 +112,28 @@ impl<'a> Machine<'a> {
     }
 
     fn is_device_only(&mut self, callee: &Callee<'a>) -> bool {
-        callee.function.parameters.iter().any(|it| api::Class::of(self.sema().resolve(&it.ty, &callee.scope)).is_work_item_handle())
+        callee
+            .function
+            .parameters
+            .iter()
+            .any(|it| api::Class::of(self.sema().resolve(&it.ty, &callee.scope)).is_work_item_handle())
     }
 
     fn starts_device_code(&mut self, callee: &Callee<'a>, unit: &'a Unit) -> bool {
-        let is_template = !callee.arguments.is_empty() || callee.scope.class.is_some_and(|class| !class.arguments.is_empty());
-        let mut declarations: Vec<Declared> = self.sema().redeclarations(callee, unit).iter().map(|it| it.declared).collect();
+        let is_template =
+            !callee.arguments.is_empty() || callee.scope.class.is_some_and(|class| !class.arguments.is_empty());
+        let mut declarations: Vec<Declared> =
+            self.sema().redeclarations(callee, unit).iter().map(|it| it.declared).collect();
         let count = Some(callee.function.parameters.len());
         let members = callee.scope.class.into_iter().flat_map(Instance::members);
-        declarations.extend(members.filter(|it| it.decl.name == callee.declared.decl.name && it.decl.function().map(|it| it.parameters.len()) == count));
-        let is_marked = |it: &Declared| ["sycl_device", "nd_range_kernel", "single_task_kernel"].iter().any(|word| has_attribute(it, word));
-        is_marked(&callee.declared) && (!is_template || self.is_device_only(callee)) || !is_template && declarations.iter().any(is_marked)
+        declarations.extend(members.filter(|it| {
+            it.decl.name == callee.declared.decl.name && it.decl.function().map(|it| it.parameters.len()) == count
+        }));
+        let is_marked = |it: &Declared| {
+            ["sycl_device", "nd_range_kernel", "single_task_kernel"].iter().any(|word| has_attribute(it, word))
+        };
+        is_marked(&callee.declared) && (!is_template || self.is_device_only(callee))
+            || !is_template && declarations.iter().any(is_marked)
     }
 
     fn run_entry(&mut self, callee: &Callee<'a>, run: fn(&mut Self, &Callee<'a>)) {
@@ -118,16 +146,36 @@ impl<'a> Machine<'a> {
     }
 
     fn run_host_entry(&mut self, callee: &Callee<'a>) {
-        let (first_allocation, first_closure, loc) = (self.facts.allocations.len(), self.closures.len(), callee.declared.decl.name_loc);
-        let result = self.enter(callee, Receiver::None, &[Operand::new(Ty::UnknownPack, Value::UNKNOWN, loc)], loc, CallKind::Entry, true);
+        let (first_allocation, first_closure, loc) =
+            (self.facts.allocations.len(), self.closures.len(), callee.declared.decl.name_loc);
+        let result = self.enter(
+            callee,
+            Receiver::None,
+            &[Operand::new(Ty::UnknownPack, Value::UNKNOWN, loc)],
+            loc,
+            CallKind::Entry,
+            true,
+        );
         // A lambda that was stored and never called may still hold a launch.
         let mut next = first_closure;
         while let Some(&closure) = self.closures.get(next).filter(|_| !self.is_thrifty()) {
-            let mentions_work = || closure.scope.code.slice(closure.lambda.decl.loc).iter().any(|token| api::starts_host_work(token.as_str()) || self.scope.unit.chunks_naming(token.text).next().is_some());
+            let mentions_work = || {
+                closure.scope.code.slice(closure.lambda.decl.loc).iter().any(|token| {
+                    api::starts_host_work(token.as_str()) || self.scope.unit.chunks_naming(token.text).next().is_some()
+                })
+            };
             if !closure.has_run && closure.is_from_host {
-                let callable = Operand::new(Ty::Closure(Same(closure.lambda), next as u32), Value::Closure(next as u32), closure.lambda.introducer);
+                let callable = Operand::new(
+                    Ty::Closure(Same(closure.lambda), next as u32),
+                    Value::Closure(next as u32),
+                    closure.lambda.introducer,
+                );
                 if mentions_work() {
-                    self.in_scope(closure.scope, |it| it.aside(Mode { is_ghost: true, ..Mode::default() }, |it| it.run_with_unknown_arguments(next as u32, callable.loc)));
+                    self.in_scope(closure.scope, |it| {
+                        it.aside(Mode { is_ghost: true, ..Mode::default() }, |it| {
+                            it.run_with_unknown_arguments(next as u32, callable.loc)
+                        })
+                    });
                 }
                 self.escape(Value::Closure(next as u32));
             }
@@ -143,7 +191,8 @@ impl<'a> Machine<'a> {
         }
         for index in first_allocation..self.facts.allocations.len() {
             let block = self.facts.allocations[index];
-            let likelihood = self.store.get(block.state).likelihood(self.path, &mut |state| state == Value::State(State::Live));
+            let likelihood =
+                self.store.get(block.state).likelihood(self.path, &mut |state| state == Value::State(State::Live));
             if likelihood != Likelihood::No && !block.has_escaped.get() {
                 self.facts.leaks.push((block, likelihood));
             }

@@ -68,7 +68,10 @@ impl<'a> Machine<'a> {
 
     /// Visits a value and all that can be reached from it.
     pub(super) fn reach(&mut self, value: Value<'a>, depth: u32, visit: &mut dyn FnMut(&mut Self, Value<'a>)) {
-        if matches!(value, Value::Int(_) | Value::Unknown(_) | Value::Unset) || depth >= MAX_REACH || self.steps > 2 * super::ENTRY_STEPS {
+        if matches!(value, Value::Int(_) | Value::Unknown(_) | Value::Unset)
+            || depth >= MAX_REACH
+            || self.steps > 2 * super::ENTRY_STEPS
+        {
             return;
         }
         self.steps += 1;
@@ -80,7 +83,9 @@ impl<'a> Machine<'a> {
             }
             Value::Pointer(Pointer { block: Same(block), .. }) => {
                 inside.extend(block.variable.map(|variable| variable.place));
-                inside.extend(block.contents.get().iter().map(|it| Place::Stored { slot: Some(it.slot), address: Value::Unset }));
+                inside.extend(
+                    block.contents.get().iter().map(|it| Place::Stored { slot: Some(it.slot), address: Value::Unset }),
+                );
             }
             Value::Object(object) => inside.extend(object.0.fields().map(|field| field.operand.place)),
             Value::List(elements) => inside.extend(elements.iter().map(|element| element.place)),
@@ -131,10 +136,16 @@ impl<'a> Machine<'a> {
                 self.nesting -= 50;
             }
             Value::Queue(_) | Value::Handler(_) | Value::Buffer(_) | Value::Closure(_) | Value::Object(_) => {}
-            value if super::access::is_inline_array(operand.ty) || Class::of(operand.ty).is_accessor() => self.forget_contents(value),
+            value if super::access::is_inline_array(operand.ty) || Class::of(operand.ty).is_accessor() => {
+                self.forget_contents(value)
+            }
             value => {
                 self.escape(value);
-                let value = if vary.is_empty() { Value::Unset } else { self.unknown_value(operand.ty, vary, Origin::Private, operand.loc) };
+                let value = if vary.is_empty() {
+                    Value::Unset
+                } else {
+                    self.unknown_value(operand.ty, vary, Origin::Private, operand.loc)
+                };
                 self.store.set(slot, value);
             }
         }
@@ -151,7 +162,13 @@ impl<'a> Machine<'a> {
     }
 
     /// A call whose body we do not follow. `callee` is its declaration, where there is one.
-    pub(super) fn opaque_call(&mut self, callee: Option<&Callee<'a>>, this: Option<&Operand<'a>>, arguments: &[Operand<'a>], loc: Loc) -> Operand<'a> {
+    pub(super) fn opaque_call(
+        &mut self,
+        callee: Option<&Callee<'a>>,
+        this: Option<&Operand<'a>>,
+        arguments: &[Operand<'a>],
+        loc: Loc,
+    ) -> Operand<'a> {
         let mut may_wait_for_any = false;
         let vary = self.hand_over(callee, this, arguments, &mut |it, value| match value {
             Value::Queue(queue) => it.wait_for_queue(queue.0, None),
@@ -161,7 +178,9 @@ impl<'a> Machine<'a> {
             _ => {}
         });
         let holds_unknown = |it: &mut Self, operand: &Operand<'a>| {
-            operand.ty.scalar().is_none() && matches!(it.peek(operand), Value::Unknown(_)) && Class::of(operand.ty) == Class::Event
+            operand.ty.scalar().is_none()
+                && matches!(it.peek(operand), Value::Unknown(_))
+                && Class::of(operand.ty) == Class::Event
         };
         may_wait_for_any |= arguments.iter().any(|argument| holds_unknown(self, argument));
         if let Some(kernel) = &mut self.kernel {
@@ -193,10 +212,12 @@ impl<'a> Machine<'a> {
     ) -> Vary {
         let mut vary = Vary::empty();
         let parameters = callee.map(|callee| &callee.function.parameters[..]).unwrap_or_default();
-        let written = arguments.iter().enumerate().map(|(index, it)| (it, parameters.get(index).map(|parameter| &parameter.ty)));
+        let written =
+            arguments.iter().enumerate().map(|(index, it)| (it, parameters.get(index).map(|parameter| &parameter.ty)));
         for (argument, parameter) in written.chain(this.map(|this| (this, None))) {
             let is_copied = parameter.is_some_and(|ty| !ty.is_reference() || ty.is_const());
-            let value = if is_copied && argument.ty.scalar().is_some() { self.read(argument) } else { self.peek(argument) };
+            let value =
+                if is_copied && argument.ty.scalar().is_some() { self.read(argument) } else { self.peek(argument) };
             vary |= if Class::of(argument.ty).is_work_item_handle() { Vary::ITEM } else { value.vary() };
             if self.mode.is_quiet {
                 continue;
@@ -210,7 +231,8 @@ impl<'a> Machine<'a> {
             if !is_copied {
                 self.escape(argument.address());
                 // Unknown code is seldom given a number to change, and sizes are worth keeping.
-                let keeps = parameter.is_none() && !self.on_device() && value.int().is_some_and(|int| int.value().is_none());
+                let keeps =
+                    parameter.is_none() && !self.on_device() && value.int().is_some_and(|int| int.value().is_none());
                 if !keeps {
                     self.forget(argument);
                 }

@@ -27,9 +27,14 @@ impl<'a> Machine<'a> {
             Literal::Integer(value, scalar) => Operand::new(Ty::Scalar(scalar), Value::Int(Int::of(value)), loc),
             Literal::Opaque(Scalar::Double) => {
                 let token = self.scope.code.slice(loc).iter().position(|token| !token.opens()).unwrap_or(0);
-                Operand { double_literal: Some(loc.first + token as u32), ..Operand::new(Ty::Scalar(Scalar::Double), Value::Real, loc) }
+                Operand {
+                    double_literal: Some(loc.first + token as u32),
+                    ..Operand::new(Ty::Scalar(Scalar::Double), Value::Real, loc)
+                }
             }
-            Literal::Opaque(scalar) => Operand::new(Ty::Scalar(scalar), if scalar.is_floating() { Value::Real } else { Value::UNKNOWN }, loc),
+            Literal::Opaque(scalar) => {
+                Operand::new(Ty::Scalar(scalar), if scalar.is_floating() { Value::Real } else { Value::UNKNOWN }, loc)
+            }
             Literal::String => Operand::new(Ty::Pointer(&Ty::Scalar(Scalar::Char)), Value::UNKNOWN, loc),
             Literal::Null => Operand::new(Ty::Null, Value::NULL, loc),
         }
@@ -61,7 +66,11 @@ impl<'a> Machine<'a> {
             }
             ExprKind::SizeOf(operand) => {
                 let ty = self.sized_type(operand);
-                let size = if ty == Ty::Unknown { self.numbers.atom(AtomKind::SizeOf(ty, None), Vary::empty(), (Some(1), None)) } else { self.size_of(ty) };
+                let size = if ty == Ty::Unknown {
+                    self.numbers.atom(AtomKind::SizeOf(ty, None), Vary::empty(), (Some(1), None))
+                } else {
+                    self.size_of(ty)
+                };
                 Operand::new(Ty::SIZE, Value::Int(size), loc)
             }
             ExprKind::SizeOfPack(name) => {
@@ -161,7 +170,9 @@ impl<'a> Machine<'a> {
                     Entity::Local(local) if let Some(elements) = self.locals[local as usize].pack => {
                         self.bind(name, elements[index], true);
                     }
-                    Entity::Type(ty) => self.scope.bind(self.arena, name, Meaning::Entity(Entity::Type(ty.argument(index)))),
+                    Entity::Type(ty) => {
+                        self.scope.bind(self.arena, name, Meaning::Entity(Entity::Type(ty.argument(index))))
+                    }
                     _ => {}
                 }
             }
@@ -182,7 +193,7 @@ impl<'a> Machine<'a> {
         let truth = self.condition(condition);
         if let Truth::Known(holds) = truth {
             let (taken, other) = if holds { (then, otherwise) } else { (otherwise, then) };
-            self.look_into(other, |it| drop(it.evaluate(other)));
+            self.look_into(other, |it| _ = it.evaluate(other));
             let taken = self.evaluate(taken);
             // The side not taken may widen the type.
             return if taken.ty.scalar().is_some() { Operand::new(taken.ty, self.read(&taken), loc) } else { taken };
@@ -190,7 +201,13 @@ impl<'a> Machine<'a> {
         self.branch(truth, condition.loc, &mut |it, holds| {
             let side = it.evaluate(if holds { then } else { otherwise });
             let value = it.read(&side);
-            let ty = if let Ty::Array(element, _) = side.ty { Ty::Pointer(element) } else if side.ty == Ty::Null { Ty::Unknown } else { side.ty };
+            let ty = if let Ty::Array(element, _) = side.ty {
+                Ty::Pointer(element)
+            } else if side.ty == Ty::Null {
+                Ty::Unknown
+            } else {
+                side.ty
+            };
             // A class is borrowed, not made, so the result must not pass for a temporary.
             if matches!(ty, Ty::Class(_) | Ty::External(_)) && !side.is_temporary() {
                 it.escape(value);

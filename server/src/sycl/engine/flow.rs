@@ -19,6 +19,14 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Whether an earlier iteration, which we did not run, may have had to come first.
+    pub(super) fn depends_on_iteration(&self) -> bool {
+        Assumption::all(self.path).take(64).any(|assumption| {
+            let counters = assumption.test.subject().atoms().filter(|atom| atom.vary.contains(Vary::ITERATION)).count();
+            counters > usize::from(assumption.is_loop_bound)
+        })
+    }
+
     pub(super) fn outcome(&mut self, mark: usize, result: Operand<'a>) -> Outcome<'a> {
         let mut writes = self.store.changed_since(mark);
         self.steps += (self.store.mark().saturating_sub(mark) / 16) as u32;
@@ -27,7 +35,12 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs the side that a condition picks, or both and joins them.
-    pub(super) fn branch(&mut self, truth: Truth<'a>, loc: Loc, arm: &mut dyn FnMut(&mut Self, bool) -> Operand<'a>) -> Operand<'a> {
+    pub(super) fn branch(
+        &mut self,
+        truth: Truth<'a>,
+        loc: Loc,
+        arm: &mut dyn FnMut(&mut Self, bool) -> Operand<'a>,
+    ) -> Operand<'a> {
         let test = match truth.on(self.path) {
             Truth::Known(holds) => return arm(self, holds),
             Truth::Depends(test) => test,
@@ -62,7 +75,11 @@ impl<'a> Machine<'a> {
     /// Runs `work` on each value that a choice may be, under the tests that lead to it.
     pub(super) fn cases(&mut self, value: Value<'a>, loc: Loc, work: &mut dyn FnMut(&mut Self, Value<'a>)) {
         let Value::Choice(Same(choice)) = value.on(self.path) else { return work(self, value.on(self.path)) };
-        let mode = Mode { is_ghost: self.mode.is_ghost || choice.test.vary.intersects(Vary::ITERATION | Vary::MASKED) && !self.on_device(), ..self.mode };
+        let mode = Mode {
+            is_ghost: self.mode.is_ghost
+                || choice.test.vary.intersects(Vary::ITERATION | Vary::MASKED) && !self.on_device(),
+            ..self.mode
+        };
         self.run.open_cases += 1;
         self.steps += 4;
         self.with_mode(mode, |it| {
@@ -89,11 +106,14 @@ impl<'a> Machine<'a> {
 
     fn merge(&mut self, one: Outcome<'a>, other: Outcome<'a>) -> Outcome<'a> {
         let path = Assumption::common(one.path, other.path);
-        let mut tests: SmallVec<[Test; 4]> = Assumption::since(one.path, path).filter(|it| !it.is_loop_bound).map(|it| it.test).collect();
+        let mut tests: SmallVec<[Test; 4]> =
+            Assumption::since(one.path, path).filter(|it| !it.is_loop_bound).map(|it| it.test).collect();
         match tests.iter().rev().find(|test| test.decide(other.path) == Some(false)) {
             Some(&decisive) => tests = smallvec::smallvec![decisive],
             None if tests.is_empty() || tests.len() > 3 => {
-                tests = smallvec::smallvec![self.numbers.fresh_test(tests.iter().fold(Vary::UNKNOWN, |all, it| all | it.vary))];
+                tests = smallvec::smallvec![
+                    self.numbers.fresh_test(tests.iter().fold(Vary::UNKNOWN, |all, it| all | it.vary))
+                ];
             }
             None => {}
         }
@@ -114,7 +134,9 @@ impl<'a> Machine<'a> {
             let (then, otherwise) = (self.peek(&one.result), self.peek(&other.result));
             result.place = Place::Temporary(choose(self, then, otherwise));
         }
-        if let Some((one, other)) = one.result.ty.scalar().zip(other.result.ty.scalar()).filter(|(one, other)| one != other) {
+        if let Some((one, other)) =
+            one.result.ty.scalar().zip(other.result.ty.scalar()).filter(|(one, other)| one != other)
+        {
             (result.ty, result.double_literal) = (crate::sema::Ty::Scalar(one.max(other)), None);
         }
         Outcome { writes, path, result }
@@ -131,10 +153,18 @@ impl<'a> Machine<'a> {
                 let step = numbers.multiply(numbers.subtract(one, other), numbers.flag(Truth::Depends(test)));
                 Value::Int(numbers.add(other, step))
             }
-            (Value::Int(one), Value::Int(other)) if let Some(flag) = self.join_flags(test, one, other) => Value::Int(flag),
-            (Value::Int(_), Value::Int(_) | Value::Unknown(_)) | (Value::Unknown(_), Value::Int(_)) => Value::Int(numbers.fresh(vary)),
-            (Value::Int(known), Value::Unset) | (Value::Unset, Value::Int(known)) if known != Int::ZERO => Value::Int(numbers.fresh(vary)),
-            (Value::Unknown(_) | Value::Real | Value::Unset, Value::Unknown(_) | Value::Real | Value::Unset) => Value::Unknown(vary),
+            (Value::Int(one), Value::Int(other)) if let Some(flag) = self.join_flags(test, one, other) => {
+                Value::Int(flag)
+            }
+            (Value::Int(_), Value::Int(_) | Value::Unknown(_)) | (Value::Unknown(_), Value::Int(_)) => {
+                Value::Int(numbers.fresh(vary))
+            }
+            (Value::Int(known), Value::Unset) | (Value::Unset, Value::Int(known)) if known != Int::ZERO => {
+                Value::Int(numbers.fresh(vary))
+            }
+            (Value::Unknown(_) | Value::Real | Value::Unset, Value::Unknown(_) | Value::Real | Value::Unset) => {
+                Value::Unknown(vary)
+            }
             (Value::Pointer(one), Value::Pointer(other)) if one.block == other.block => {
                 Value::Pointer(Pointer { offset: numbers.fresh(vary), ..one })
             }

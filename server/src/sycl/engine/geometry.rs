@@ -24,7 +24,13 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub(super) fn with_dimensions(&mut self, name: Symbol, dimensions: Option<&'a [Int<'a>]>, vary: Vary, loc: Loc) -> Operand<'a> {
+    pub(super) fn with_dimensions(
+        &mut self,
+        name: Symbol,
+        dimensions: Option<&'a [Int<'a>]>,
+        vary: Vary,
+        loc: Loc,
+    ) -> Operand<'a> {
         let count = self.keep(&[dimensions.map_or(Ty::Unknown, |all| Ty::Value(all.len() as i64))]);
         Operand::new(self.sema().external(name, count), dimensions.map_or(Value::Unknown(vary), Value::Dimensions), loc)
     }
@@ -41,7 +47,9 @@ impl<'a> Machine<'a> {
                 let only = self.integer(only);
                 Some(self.keep(&[only]))
             }
-            [only] => self.dimensions_of(only).filter(|all| count.is_none_or(|count| count == all.len() as i64) && (count.is_some() || !only.ty.is_unknown())),
+            [only] => self.dimensions_of(only).filter(|all| {
+                count.is_none_or(|count| count == all.len() as i64) && (count.is_some() || !only.ty.is_unknown())
+            }),
             _ => {
                 let all: Vec<Int> = arguments.iter().take(3).map(|length| self.integer(length)).collect();
                 Some(self.keep(&all))
@@ -58,10 +66,15 @@ impl<'a> Machine<'a> {
             [global, local] => self.dimensions_of(global).zip(self.dimensions_of(local)),
             _ => None,
         };
-        let fits = |(global, local): &(&[Int], &[Int])| global.len() == local.len() && ty.argument(0).value().is_none_or(|count| count == global.len() as i64);
+        let fits = |(global, local): &(&[Int], &[Int])| {
+            global.len() == local.len() && ty.argument(0).value().is_none_or(|count| count == global.len() as i64)
+        };
         let Some((global, local)) = ranges.filter(fits) else {
             let known = arguments.iter().find(|it| Class::of(it.ty) == Class::Range).map(|range| range.ty.arguments());
-            let ty = self.sema().external(symbol!("sycl::nd_range"), known.filter(|_| ty.arguments().is_empty()).unwrap_or(ty.arguments()));
+            let ty = self.sema().external(
+                symbol!("sycl::nd_range"),
+                known.filter(|_| ty.arguments().is_empty()).unwrap_or(ty.arguments()),
+            );
             return self.unknown_result(ty, Vary::empty(), loc);
         };
         if self.is_live() {
@@ -75,9 +88,11 @@ impl<'a> Machine<'a> {
         matches!(Class::of(object.ty), Class::Range | Class::Id | Class::NdRange).then_some(())?;
         Some(match (self.read(object), call.name, call.arguments) {
             (_, "get", [index]) => self.index(object, index, call.loc),
-            (Value::Dimensions(all), "size", _) => {
-                Operand::new(Ty::SIZE, Value::Int(all.iter().fold(Int::ONE, |size, it| self.numbers.multiply(size, *it))), call.loc)
-            }
+            (Value::Dimensions(all), "size", _) => Operand::new(
+                Ty::SIZE,
+                Value::Int(all.iter().fold(Int::ONE, |size, it| self.numbers.multiply(size, *it))),
+                call.loc,
+            ),
             (Value::NdRange([global, _]), "get_global_range", _) => self.range_of(Some(global), call.loc),
             (Value::NdRange([_, local]), "get_local_range", _) => self.range_of(Some(local), call.loc),
             (value, ..) => Operand::new(Ty::Unknown, Value::Unknown(value.vary()), call.loc),

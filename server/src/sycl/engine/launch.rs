@@ -36,19 +36,42 @@ pub(super) struct KernelRun<'a> {
 
 impl<'a> Machine<'a> {
     fn blank_launch(&self, loc: Loc, callable: Ty<'a>) -> Launch<'a> {
-        let function = self.stack.iter().rev().map(|active| active.decl).find(|decl| decl.name != symbol!("operator()") || decl.loc.first != decl.name_loc.first);
+        let function = self
+            .stack
+            .iter()
+            .rev()
+            .map(|active| active.decl)
+            .find(|decl| decl.name != symbol!("operator()") || decl.loc.first != decl.name_loc.first);
         let (dimensions, global, local, name, body, returned_value, command) = Default::default();
         Launch {
-            site: self.site(loc), kind: LaunchKind::Other, dimensions, global, local, name, function: function.map_or(symbol!(""), |decl| decl.name), callable,
-            body, returned_value, changes_own_state: false, captures: Vec::new(), accesses: Vec::new(), path: self.path, has_group_calls: false,
-            is_complete: false, command, ids: &[], local_ids: &[], lost: Vec::new(),
+            site: self.site(loc),
+            kind: LaunchKind::Other,
+            dimensions,
+            global,
+            local,
+            name,
+            function: function.map_or(symbol!(""), |decl| decl.name),
+            callable,
+            body,
+            returned_value,
+            changes_own_state: false,
+            captures: Vec::new(),
+            accesses: Vec::new(),
+            path: self.path,
+            has_group_calls: false,
+            is_complete: false,
+            command,
+            ids: &[],
+            local_ids: &[],
+            lost: Vec::new(),
         }
     }
 
     pub(super) fn launch(&mut self, command: &'a Command<'a>, call: &LibraryCall<'a, '_>) {
         command.kind.set(CommandKind::Kernel);
         let Some((callable, before)) = call.arguments.split_last().filter(|(last, _)| self.is_callable(last)) else {
-            return drop(self.opaque_call(None, None, call.arguments, call.loc));
+            self.opaque_call(None, None, call.arguments, call.loc);
+            return;
         };
         let mut launch = self.blank_launch(call.name_loc, callable.ty);
         launch.command = self.is_live().then_some(command);
@@ -57,27 +80,44 @@ impl<'a> Machine<'a> {
         let is_launch_member = self.scope.code.slice(call.name_loc).iter().any(|token| token.is(call.name));
         match range.map(|range| (range, Class::of(range.ty), self.peek(range))) {
             None => launch.kind = LaunchKind::SingleTask,
-            Some((range, ..)) if call.name == "parallel_for_work_group" => (launch.kind, launch.dimensions) = (LaunchKind::Hierarchical, self.dimensions_of(range).map(<[_]>::len)),
+            Some((range, ..)) if call.name == "parallel_for_work_group" => {
+                (launch.kind, launch.dimensions) = (LaunchKind::Hierarchical, self.dimensions_of(range).map(<[_]>::len))
+            }
             Some((range, Class::NdRange, value)) => {
-                (launch.kind, launch.dimensions) = (LaunchKind::NdRange, range.ty.argument(0).value().map(|count| count as usize));
+                (launch.kind, launch.dimensions) =
+                    (LaunchKind::NdRange, range.ty.argument(0).value().map(|count| count as usize));
                 if let Value::NdRange([global, local]) = value {
-                    (launch.global, launch.local) = (Some(global), Some(local));
+                    (launch.global, launch.local) = (Some(*global), Some(*local));
                 }
             }
             Some((range, class, _)) if is_launch_member && (class == Class::Range || range.ty.scalar().is_some()) => {
                 launch.kind = LaunchKind::Range;
                 // An offset, which SYCL 1.2.1 allowed, moves the ids.
-                launch.global = self.dimensions_of(range).filter(|_| before.get(1).is_none_or(|it| Class::of(it.ty) != Class::Id));
-                launch.dimensions = launch.global.map(<[_]>::len).or(range.ty.argument(0).value().map(|count| count as usize));
+                launch.global =
+                    self.dimensions_of(range).filter(|_| before.get(1).is_none_or(|it| Class::of(it.ty) != Class::Id));
+                launch.dimensions =
+                    launch.global.map(<[_]>::len).or(range.ty.argument(0).value().map(|count| count as usize));
             }
             Some(_) => {}
         }
         for reduction in before.iter().filter(|it| it.ty.library_name() == "sycl::(reduction)") {
             if let Some(start) = self.peek(reduction).pointer() {
-                self.add_uses(command, &[Use { extent: Extent { start, size: None }, kind: Some(AccessKind::Update), site: self.site(reduction.loc), capture: None }]);
+                self.add_uses(
+                    command,
+                    &[Use {
+                        extent: Extent { start, size: None },
+                        kind: Some(AccessKind::Update),
+                        site: self.site(reduction.loc),
+                        capture: None,
+                    }],
+                );
             }
         }
-        self.run_kernel(launch, callable, before.iter().filter(|it| it.ty.library_name() == "sycl::(reduction)").count());
+        self.run_kernel(
+            launch,
+            callable,
+            before.iter().filter(|it| it.ty.library_name() == "sycl::(reduction)").count(),
+        );
     }
 
     fn is_callable(&mut self, operand: &Operand<'a>) -> bool {
@@ -99,8 +139,12 @@ impl<'a> Machine<'a> {
     /// The `operator()`s of a lambda or a functor.
     fn call_operators(&mut self, callable: &Operand<'a>) -> Vec<Callee<'a>> {
         match (callable.ty, self.peek(callable)) {
-            (Ty::Closure(_, closure), _) | (_, Value::Closure(closure)) => self.closure_callee(closure, &[], &[]).into_iter().collect(),
-            (ty, _) if let Entity::Functions(all) = self.sema().member(ty, symbol!("operator()")) => all.iter().filter_map(|it| self.sema().generic_callee(*it)).collect(),
+            (Ty::Closure(_, closure), _) | (_, Value::Closure(closure)) => {
+                self.closure_callee(closure, &[], &[]).into_iter().collect()
+            }
+            (ty, _) if let Entity::Functions(all) = self.sema().member(ty, symbol!("operator()")) => {
+                all.iter().filter_map(|it| self.sema().generic_callee(*it)).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -115,28 +159,49 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn takes_work_item(&mut self, callable: &Operand<'a>) -> bool {
-        matches!(callable.ty, Ty::Class(_) | Ty::Closure(..)) && self.first_parameter(callable).is_some_and(|ty| matches!(Class::of(ty), Class::NdItem | Class::Item))
+        matches!(callable.ty, Ty::Class(_) | Ty::Closure(..))
+            && self.first_parameter(callable).is_some_and(|ty| matches!(Class::of(ty), Class::NdItem | Class::Item))
     }
 
     fn kernel_name(&mut self, call: &LibraryCall<'a, '_>) -> Option<KernelName<'a>> {
-        let ty = call.types.first().filter(|ty| matches!(ty, Ty::Class(_) | Ty::External(_)) && !self.mode.is_uncertain)?;
-        let bound = self.scope.bindings().filter_map(|it| if let Meaning::Entity(Entity::Type(ty)) = it.meaning { Some(ty) } else { None });
+        let ty =
+            call.types.first().filter(|ty| matches!(ty, Ty::Class(_) | Ty::External(_)) && !self.mode.is_uncertain)?;
+        let bound = self
+            .scope
+            .bindings()
+            .filter_map(|it| if let Meaning::Entity(Entity::Type(ty)) = it.meaning { Some(ty) } else { None });
         let (mut hasher, mut is_concrete) = (rustc_hash::FxHasher::default(), true);
         for ty in bound {
             is_concrete &= ty.is_concrete();
             self.hash_type(ty, &mut hasher, 0);
         }
         // The name belongs to the callable, which a wrapper may launch from two places.
-        call.arguments.last().inspect(|callable| if let Ty::Closure(lambda, _) = callable.ty { lambda.hash(&mut hasher) } else { self.hash_type(callable.ty, &mut hasher, 0) });
+        call.arguments.last().into_iter().for_each(|callable| {
+            if let Ty::Closure(lambda, _) = callable.ty {
+                lambda.hash(&mut hasher)
+            } else {
+                self.hash_type(callable.ty, &mut hasher, 0)
+            }
+        });
         let site = self.site(Loc { first: call.written.loc.first, last: call.written.loc.last });
-        Some(KernelName { site, ty: *ty, instance: is_concrete.then(|| hasher.finish()), unit: std::ptr::from_ref(self.scope.unit) as usize })
+        Some(KernelName {
+            site,
+            ty: *ty,
+            instance: is_concrete.then(|| hasher.finish()),
+            unit: std::ptr::from_ref(self.scope.unit) as usize,
+        })
     }
 
     /// What the runtime gives a kernel first.
     fn item_argument(&mut self, launch: &Launch<'a>, declared: Ty<'a>) -> Operand<'a> {
         let loc = launch.site.loc;
         let name = match launch.kind {
-            _ if !is_opaque(declared) && (launch.kind == LaunchKind::Other || declared.scalar().is_none() && Class::of(declared) != Class::Id) => return self.unknown_argument(declared, loc),
+            _ if !is_opaque(declared)
+                && (launch.kind == LaunchKind::Other
+                    || declared.scalar().is_none() && Class::of(declared) != Class::Id) =>
+            {
+                return self.unknown_argument(declared, loc);
+            }
             LaunchKind::NdRange => symbol!("sycl::nd_item"),
             LaunchKind::Range => symbol!("sycl::item"),
             LaunchKind::Hierarchical => symbol!("sycl::group"),
@@ -154,11 +219,24 @@ impl<'a> Machine<'a> {
         let wanted = if launch.kind == LaunchKind::NdRange { Class::NdItem } else { Class::Item };
         if operators.len() > 1 {
             operators.retain(|it| it.declared.decl.is(crate::cpp::ir::Specifiers::CONST_MEMBER));
-            operators.retain(|it| launch.kind == LaunchKind::Other || Class::of(self.first_parameter_of(it)) == wanted || is_opaque(self.first_parameter_of(it)));
+            operators.retain(|it| {
+                launch.kind == LaunchKind::Other
+                    || Class::of(self.first_parameter_of(it)) == wanted
+                    || is_opaque(self.first_parameter_of(it))
+            });
         }
-        let Some(&operator) = operators.first() else { return drop(self.looked_into(|it| it.opaque_call(None, None, &[*callable], launch.site.loc))) };
+        let Some(&operator) = operators.first() else {
+            {
+                self.looked_into(|it| it.opaque_call(None, None, &[*callable], launch.site.loc));
+                return;
+            }
+        };
         let declared = self.first_parameter_of(&operator);
-        let instance = self.instance_of(&operator, if let Ty::Closure(_, closure) = callable.ty { Some(closure) } else { None }, &[]);
+        let instance = self.instance_of(
+            &operator,
+            if let Ty::Closure(_, closure) = callable.ty { Some(closure) } else { None },
+            &[],
+        );
         let visits = self.visit(std::ptr::from_ref(operator.function) as usize, instance);
         let object = if callable.ty.instance().is_some() { self.captured_copy(callable, false) } else { *callable };
         if visits > 0 && (launch.command.is_none() || self.is_thrifty() || visits >= MAX_LAUNCHES) {
@@ -169,8 +247,13 @@ impl<'a> Machine<'a> {
         }
         launch.body = (operators.len() == 1).then_some((operator, declared));
         launch.captures = self.captures_of(callable, &object);
-        let dimensions = launch.dimensions.or(declared.argument(0).value().map(|count| count as usize)).or((Class::of(declared) != Class::Other && declared.arguments().is_empty()).then_some(1));
-        let has_groups = launch.kind == LaunchKind::NdRange || launch.kind == LaunchKind::Other && Class::of(declared) == Class::NdItem;
+        let dimensions =
+            launch
+                .dimensions
+                .or(declared.argument(0).value().map(|count| count as usize))
+                .or((Class::of(declared) != Class::Other && declared.arguments().is_empty()).then_some(1));
+        let has_groups = launch.kind == LaunchKind::NdRange
+            || launch.kind == LaunchKind::Other && Class::of(declared) == Class::NdItem;
         let geometry = self.geometry(&launch, dimensions.filter(|count| (1..=3).contains(count)), has_groups);
         self.run_device_code(launch, geometry, &mut |it, launch| {
             let mut arguments = vec![it.item_argument(launch, declared)];
@@ -181,7 +264,9 @@ impl<'a> Machine<'a> {
             let types: Vec<Ty> = arguments.iter().map(|argument| argument.ty).collect();
             for operator in &operators {
                 let (receiver, callee) = match it.peek(&object) {
-                    Value::Closure(closure) => (Receiver::Closure(closure), it.closure_callee(closure, &[], &arguments)),
+                    Value::Closure(closure) => {
+                        (Receiver::Closure(closure), it.closure_callee(closure, &[], &arguments))
+                    }
                     _ => (Receiver::Object(object), it.sema().overloads(&[operator.declared], &[], &types).best.pop()),
                 };
                 let Some(body) = it.definition(&callee.unwrap_or(*operator)).body else { return it.lose_track() };
@@ -190,30 +275,70 @@ impl<'a> Machine<'a> {
         });
         let value = self.peek(&object);
         if self.facts.launches.last().is_some_and(|launch| !launch.is_complete || launch.command.is_none()) {
-            self.reach(value, 0, &mut |_, value| drop(value.pointer().inspect(|it| it.block.0.is_written.set(true))));
+            self.reach(value, 0, &mut |_, value| _ = value.pointer().inspect(|it| it.block.0.is_written.set(true)));
         }
     }
 
     /// A `SYCL_EXTERNAL` function or a free-function kernel, with unknown arguments.
     pub(super) fn run_device_entry(&mut self, callee: &Callee<'a>) {
         let launch = self.blank_launch(callee.declared.decl.name_loc, Ty::Function);
-        let item = callee.function.parameters.iter().map(|it| self.sema().resolve(&it.ty, &callee.scope)).find(|ty| Class::of(*ty) == Class::NdItem);
-        let geometry = self.geometry(&launch, item.and_then(|ty| ty.argument(0).value()).filter(|count| (1..=3).contains(count)).map(|count| count as usize), true);
-        self.run_device_code(Launch { function: callee.declared.decl.name, body: None, ..launch }, geometry, &mut |it, launch| {
-            it.enter(callee, Receiver::None, &[Operand::new(Ty::UnknownPack, Value::UNKNOWN, launch.site.loc)], launch.site.loc, CallKind::DeviceEntry, true);
-        });
+        let item = callee
+            .function
+            .parameters
+            .iter()
+            .map(|it| self.sema().resolve(&it.ty, &callee.scope))
+            .find(|ty| Class::of(*ty) == Class::NdItem);
+        let geometry = self.geometry(
+            &launch,
+            item.and_then(|ty| ty.argument(0).value())
+                .filter(|count| (1..=3).contains(count))
+                .map(|count| count as usize),
+            true,
+        );
+        self.run_device_code(
+            Launch { function: callee.declared.decl.name, body: None, ..launch },
+            geometry,
+            &mut |it, launch| {
+                it.enter(
+                    callee,
+                    Receiver::None,
+                    &[Operand::new(Ty::UnknownPack, Value::UNKNOWN, launch.site.loc)],
+                    launch.site.loc,
+                    CallKind::DeviceEntry,
+                    true,
+                );
+            },
+        );
     }
 
-    fn run_device_code(&mut self, mut launch: Launch<'a>, geometry: Geometry<'a>, run: &mut dyn FnMut(&mut Self, &Launch<'a>)) {
+    fn run_device_code(
+        &mut self,
+        mut launch: Launch<'a>,
+        geometry: Geometry<'a>,
+        run: &mut dyn FnMut(&mut Self, &Launch<'a>),
+    ) {
         let (accesses, lost, exits, frame_paths, returned_value) = Default::default();
         let (first_frame, first_slot, number) = (self.stack.len(), self.store.next_slot(), self.facts.launches.len());
-        let (task, cases, loops) = (self.task.take(), std::mem::take(&mut self.run.open_cases), std::mem::take(&mut self.run.second_passes));
+        let (task, cases, loops) =
+            (self.task.take(), std::mem::take(&mut self.run.open_cases), std::mem::take(&mut self.run.second_passes));
         let effects = self.run.effects;
         let kernel = self.aside(Mode::default(), |it| {
             it.assume_ids_in_range(&geometry, launch.site.loc);
             it.kernel = Some(KernelRun {
-                geometry, accesses, lost, exits, interval: 0, is_complete: true, has_group_calls: false, first_frame, first_slot, path: it.path,
-                frame_paths, returned_value, changes_own_state: false, number,
+                geometry,
+                accesses,
+                lost,
+                exits,
+                interval: 0,
+                is_complete: true,
+                has_group_calls: false,
+                first_frame,
+                first_slot,
+                path: it.path,
+                frame_paths,
+                returned_value,
+                changes_own_state: false,
+                number,
             });
             launch.path = it.path;
             run(it, &launch);
@@ -222,7 +347,8 @@ impl<'a> Machine<'a> {
         (self.task, self.run.open_cases, self.run.second_passes, self.run.effects) = (task, cases, loops, effects);
         let Some(kernel) = kernel else { return };
         launch.is_complete = kernel.is_complete && !self.is_thrifty();
-        (launch.returned_value, launch.changes_own_state, launch.has_group_calls) = (kernel.returned_value, kernel.changes_own_state, kernel.has_group_calls);
+        (launch.returned_value, launch.changes_own_state, launch.has_group_calls) =
+            (kernel.returned_value, kernel.changes_own_state, kernel.has_group_calls);
         (launch.ids, launch.accesses) = (kernel.geometry.global, kernel.accesses);
         launch.local_ids = kernel.geometry.local;
         launch.lost = kernel.lost;
@@ -241,25 +367,48 @@ impl<'a> Machine<'a> {
         let numbers = self.numbers;
         let is_usm = |block: &Block| block.accessor.is_none() && block.origin != Origin::Local;
         let summarize = |access: &Access<'a>| {
-            let start = numbers.part(access.pointer.offset, |term| !term.vary().intersects(Vary::ON_DEVICE | Vary::ITEM));
+            let start =
+                numbers.part(access.pointer.offset, |term| !term.vary().intersects(Vary::ON_DEVICE | Vary::ITEM));
             let size = match (launch.ids, launch.global) {
                 _ if access.pointer.offset == start => Some(access.width),
-                (&[id], Some(&[count])) if numbers.subtract(access.pointer.offset, start) == numbers.multiply(id, access.width) => Some(numbers.multiply(count, access.width)),
+                (&[id], Some(&[count]))
+                    if numbers.subtract(access.pointer.offset, start) == numbers.multiply(id, access.width) =>
+                {
+                    Some(numbers.multiply(count, access.width))
+                }
                 _ => None,
             };
-            Use { extent: Extent { start: Pointer { offset: start, ..access.pointer }, size }, kind: Some(access.kind), site: access.site.in_kernel(), capture: None }
+            Use {
+                extent: Extent { start: Pointer { offset: start, ..access.pointer }, size },
+                kind: Some(access.kind),
+                site: access.site.in_kernel(),
+                capture: None,
+            }
         };
         let mut seen = rustc_hash::FxHashSet::default();
-        let fresh = launch.accesses.iter().filter(|it| it.is_certain && is_usm(it.pointer.block.0) && seen.insert((it.pointer.block, it.pointer.offset, it.kind as u8)));
+        let fresh = launch.accesses.iter().filter(|it| {
+            it.is_certain
+                && is_usm(it.pointer.block.0)
+                && seen.insert((it.pointer.block, it.pointer.offset, it.kind as u8))
+        });
         let lost = launch.lost.iter().filter(|block| is_usm(block) && matches!(block.origin, Origin::Usm(_)));
-        let lost = lost.map(|block| Use { extent: Extent { start: block.start(), size: None }, kind: None, site: launch.site, capture: None });
+        let lost = lost.map(|block| Use {
+            extent: Extent { start: block.start(), size: None },
+            kind: None,
+            site: launch.site,
+            capture: None,
+        });
         fresh.map(summarize).take(512).chain(lost).collect()
     }
 
     pub(super) fn note_returned_value(&mut self, loc: Loc) {
         let site = self.site(loc);
         let is_declared_void = self.frame.callee.is_some_and(|callee| matches!(callee.function.result, Type::Void));
-        if let Some(kernel) = self.kernel.as_mut().filter(|kernel| kernel.first_frame + 1 == self.stack.len() && !is_declared_void && !self.mode.is_uncertain) {
+        if let Some(kernel) = self
+            .kernel
+            .as_mut()
+            .filter(|kernel| kernel.first_frame + 1 == self.stack.len() && !is_declared_void && !self.mode.is_uncertain)
+        {
             kernel.returned_value.get_or_insert(site);
         }
     }

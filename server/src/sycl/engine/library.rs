@@ -34,12 +34,19 @@ impl<'a> Machine<'a> {
         Some(restriction)
     }
 
-    pub(super) fn library_function(&mut self, full: Symbol, redeclared: Option<Site<'a>>, call: &LibraryCall<'a, '_>) -> Operand<'a> {
+    pub(super) fn library_function(
+        &mut self,
+        full: Symbol,
+        redeclared: Option<Site<'a>>,
+        call: &LibraryCall<'a, '_>,
+    ) -> Operand<'a> {
         let (arguments, loc, scope) = (call.arguments, call.loc, self.scope);
         if let Some(result) = self.configured_call(Some(full), arguments, call.name_loc, loc) {
             return result;
         }
-        let is_type = Class::named(&full) != Class::Other || Class::alias(full, self.arena).is_some() || Scalar::named(call.name).is_some();
+        let is_type = Class::named(&full) != Class::Other
+            || Class::alias(full, self.arena).is_some()
+            || Scalar::named(call.name).is_some();
         if is_type || full.starts_with("sycl::") && (full.contains("property::") || call.name.ends_with("_selector")) {
             let ty = self.sema().apply(crate::sema::Entity::External(full), Some(call.types), &scope).bare();
             self.note_call(loc);
@@ -48,7 +55,9 @@ impl<'a> Machine<'a> {
         if self.on_device() || self.mode.is_quiet {
             let recorded = self.facts.device.len();
             if self.note_restricted(full, arguments.len(), call.name_loc).is_some() {
-                if let Some(Device::Library { redeclared_external, .. }) = self.facts.device.get_mut(recorded).map(|fact| &mut fact.what) {
+                if let Some(Device::Library { redeclared_external, .. }) =
+                    self.facts.device.get_mut(recorded).map(|fact| &mut fact.what)
+                {
                     *redeclared_external = redeclared;
                 }
                 self.note_call(loc);
@@ -65,14 +74,23 @@ impl<'a> Machine<'a> {
             return self.unresolved_call(None, arguments, call.name_loc, loc);
         }
         self.note_call(loc);
-        known.unwrap_or_else(|| match full.starts_with("std::") || self.on_device() && full.starts_with("sycl::") && !full.starts_with("sycl::ext::") {
-            true => self.harmless_call(None, arguments, loc),
-            false => self.opaque_call(None, None, arguments, loc),
+        known.unwrap_or_else(|| {
+            match full.starts_with("std::")
+                || self.on_device() && full.starts_with("sycl::") && !full.starts_with("sycl::ext::")
+            {
+                true => self.harmless_call(None, arguments, loc),
+                false => self.opaque_call(None, None, arguments, loc),
+            }
         })
     }
 
     /// Library code that may keep or change its arguments, but neither waits nor synchronises.
-    pub(super) fn harmless_call(&mut self, this: Option<&Operand<'a>>, arguments: &[Operand<'a>], loc: Loc) -> Operand<'a> {
+    pub(super) fn harmless_call(
+        &mut self,
+        this: Option<&Operand<'a>>,
+        arguments: &[Operand<'a>],
+        loc: Loc,
+    ) -> Operand<'a> {
         let vary = self.hand_over(None, this, arguments, &mut |_, _| {});
         self.unknown_result(Ty::Unknown, vary, loc)
     }
@@ -92,14 +110,21 @@ impl<'a> Machine<'a> {
                 self.write(other, first, AccessKind::Write);
                 Operand::new(Ty::Void, Value::UNKNOWN, loc)
             }
-            ("begin" | "end" | "cbegin" | "cend" | "data" | "size", [only]) if is_standard => self.container_member(only, &LibraryCall { arguments: &[], ..*call })?,
+            ("begin" | "end" | "cbegin" | "cend" | "data" | "size", [only]) if is_standard => {
+                self.container_member(only, &LibraryCall { arguments: &[], ..*call })?
+            }
             ("make_tuple" | "make_pair", _) if is_standard => {
                 let ty = self.sema().external(symbol!("std::tuple"), &[]);
                 self.construct(ty, arguments, loc)
             }
-            ("get", [only]) if is_standard && let Some(index) = call.type_argument(0).value() => self.element_of(only, index as usize, loc),
+            ("get", [only]) if is_standard && let Some(index) = call.type_argument(0).value() => {
+                self.element_of(only, index as usize, loc)
+            }
             ("make_unique" | "make_shared" | "make_unique_for_overwrite", _) if is_standard => self.make_owned(call),
-            ("exit" | "abort" | "terminate" | "_Exit" | "quick_exit" | "__builtin_unreachable" | "__builtin_trap", _) if is_standard => {
+            (
+                "exit" | "abort" | "terminate" | "_Exit" | "quick_exit" | "__builtin_unreachable" | "__builtin_trap",
+                _,
+            ) if is_standard => {
                 self.is_dead = !self.on_device();
                 Operand::unknown(loc)
             }
@@ -107,14 +132,23 @@ impl<'a> Machine<'a> {
             ("__builtin_expect", [first, _]) => first.at(loc),
             ("__host_pass_only" | "__device_pass_only", _) => Operand::unknown(loc),
             _ if is_standard && let Some(pointer) = self.c_allocation(call) => pointer,
-            (name, _) if is_standard && let Some(effects) = api::effects(name, arguments.len()) => self.through_pointers(effects, call)?,
-            (name, _) if api::is_pure(name) && (is_standard || full.starts_with("sycl::") || full.starts_with("dpct::")) => self.pure_function(full, call),
+            (name, _) if is_standard && let Some(effects) = api::effects(name, arguments.len()) => {
+                self.through_pointers(effects, call)?
+            }
+            (name, _)
+                if api::is_pure(name) && (is_standard || full.starts_with("sycl::") || full.starts_with("dpct::")) =>
+            {
+                self.pure_function(full, call)
+            }
             _ => return None,
         })
     }
 
     fn through_pointers(&mut self, effects: &[Effect], call: &LibraryCall<'a, '_>) -> Option<Operand<'a>> {
-        let is_policy = |first: &Operand<'a>| first.ty.pointee().is_none() && !matches!(first.ty, Ty::Unknown | Ty::Parameter(_)) || matches!(first.place, Place::Temporary(Value::Tag(_)));
+        let is_policy = |first: &Operand<'a>| {
+            first.ty.pointee().is_none() && !matches!(first.ty, Ty::Unknown | Ty::Parameter(_))
+                || matches!(first.place, Place::Temporary(Value::Tag(_)))
+        };
         call.arguments.first().filter(|first| !is_policy(first) && self.peek(first).int().is_none())?;
         // Reads come first, as in the function.
         for (effect, kind) in [(Effect::Read, AccessKind::Read), (Effect::Write, AccessKind::Write)] {
@@ -123,7 +157,8 @@ impl<'a> Machine<'a> {
             }
         }
         let is_address = |it: &&Operand<'a>| it.ty.pointee().is_some() || it.ty.scalar().is_some();
-        let rest: Vec<Operand> = call.arguments.iter().skip(effects.len()).filter(|it| !is_address(it)).copied().collect();
+        let rest: Vec<Operand> =
+            call.arguments.iter().skip(effects.len()).filter(|it| !is_address(it)).copied().collect();
         let copies_pointers = call.arguments.iter().any(|it| it.ty.pointee().is_some_and(|it| it.scalar().is_none()));
         if copies_pointers {
             call.arguments.iter().for_each(|argument| self.escape_contents(argument));
@@ -140,18 +175,29 @@ impl<'a> Machine<'a> {
     }
 
     fn pure_function(&mut self, full: &str, call: &LibraryCall<'a, '_>) -> Operand<'a> {
-        let values: smallvec::SmallVec<[Value; 4]> = call.arguments.iter().map(|argument| self.number(argument)).collect();
+        let values: smallvec::SmallVec<[Value; 4]> =
+            call.arguments.iter().map(|argument| self.number(argument)).collect();
         let mut vary = values.iter().fold(Vary::empty(), |vary, value| vary | value.vary());
-        let is_constant = values.iter().all(|value| *value == Value::Real || value.int().is_some_and(|int| int.value().is_some()));
-        let scalars: Option<smallvec::SmallVec<[Scalar; 4]>> = call.arguments.iter().map(|argument| argument.ty.scalar()).collect();
+        let is_constant =
+            values.iter().all(|value| *value == Value::Real || value.int().is_some_and(|int| int.value().is_some()));
+        let scalars: Option<smallvec::SmallVec<[Scalar; 4]>> =
+            call.arguments.iter().map(|argument| argument.ty.scalar()).collect();
         let widest = scalars.as_ref().and_then(|all| all.iter().copied().max());
         let is_math = api::is_pure_math(call.name);
         let ty = match (call.name, &values[..]) {
-            ("min" | "max", [Value::Int(one), Value::Int(other)]) if let Some((one, other)) = one.value().zip(other.value()) => {
-                return Operand::new(call.arguments[0].ty, Value::Int(Int::of(if call.name == "min" { one.min(other) } else { one.max(other) })), call.loc);
+            ("min" | "max", [Value::Int(one), Value::Int(other)])
+                if let Some((one, other)) = one.value().zip(other.value()) =>
+            {
+                return Operand::new(
+                    call.arguments[0].ty,
+                    Value::Int(Int::of(if call.name == "min" { one.min(other) } else { one.max(other) })),
+                    call.loc,
+                );
             }
             ("mul24" | "mad24", [Value::Int(one), Value::Int(other), rest @ ..]) => {
-                let sum = self.numbers.add(self.numbers.multiply(*one, *other), rest.first().and_then(|it| it.int()).unwrap_or_default());
+                let sum = self
+                    .numbers
+                    .add(self.numbers.multiply(*one, *other), rest.first().and_then(|it| it.int()).unwrap_or_default());
                 return Operand::new(Ty::INT, Value::Int(sum), call.loc);
             }
             ("min" | "max" | "clamp" | "abs", [_, ..]) => {
@@ -165,17 +211,37 @@ impl<'a> Machine<'a> {
             _ if is_math => self.math_type(full, widest, is_constant, call),
             _ => Ty::Unknown,
         };
-        let value = if is_constant && ty.is_floating() { Value::Real } else { self.unknown_value(ty, vary, Origin::Unknown, call.loc) };
-        let double_literal = call.arguments.iter().find_map(|it| it.double_literal).filter(|_| is_constant && ty == Ty::Scalar(Scalar::Double));
+        let value = if is_constant && ty.is_floating() {
+            Value::Real
+        } else {
+            self.unknown_value(ty, vary, Origin::Unknown, call.loc)
+        };
+        let double_literal = call
+            .arguments
+            .iter()
+            .find_map(|it| it.double_literal)
+            .filter(|_| is_constant && ty == Ty::Scalar(Scalar::Double));
         Operand { double_literal, ..Operand::new(ty, value, call.loc) }
     }
 
     /// A maths function picks its `double` overload for an integer, and for an unsuffixed literal.
-    fn math_type(&mut self, full: &str, widest: Option<Scalar>, is_constant: bool, call: &LibraryCall<'a, '_>) -> Ty<'a> {
+    fn math_type(
+        &mut self,
+        full: &str,
+        widest: Option<Scalar>,
+        is_constant: bool,
+        call: &LibraryCall<'a, '_>,
+    ) -> Ty<'a> {
         let Some(widest) = widest else {
-            return call.arguments.first().map(|first| first.ty).filter(|ty| Class::of(*ty) == Class::Numeric).unwrap_or_default();
+            return call
+                .arguments
+                .first()
+                .map(|first| first.ty)
+                .filter(|ty| Class::of(*ty) == Class::Numeric)
+                .unwrap_or_default();
         };
-        let is_meant = call.arguments.iter().any(|it| it.ty == Ty::Scalar(Scalar::Double) && it.double_literal.is_none());
+        let is_meant =
+            call.arguments.iter().any(|it| it.ty == Ty::Scalar(Scalar::Double) && it.double_literal.is_none());
         let literal = call.arguments.iter().find_map(|argument| argument.double_literal);
         match literal {
             _ if is_meant || is_constant || !call.types.is_empty() => {}
@@ -188,34 +254,54 @@ impl<'a> Machine<'a> {
 
     pub(super) fn library_member(&mut self, object: &Operand<'a>, call: &LibraryCall<'a, '_>) -> Operand<'a> {
         let (class, loc) = (Class::of(object.ty), call.loc);
-        if !self.mode.is_quiet && let Some(spelling) = api::old_member(class, call.name).filter(|_| class != Class::Other || object.ty.library_name() == "sycl::exception") {
-            let form = OldForm::Member { name: self.site(call.name_loc), object: self.site(object.loc), call: self.site(loc) };
-            self.facts.old_names.push(OldName { name: format!("{}::{}", api::last_name(object.ty.library_name()), call.name), spelling, form });
+        if !self.mode.is_quiet
+            && let Some(spelling) = api::old_member(class, call.name)
+                .filter(|_| class != Class::Other || object.ty.library_name() == "sycl::exception")
+        {
+            let form =
+                OldForm::Member { name: self.site(call.name_loc), object: self.site(object.loc), call: self.site(loc) };
+            self.facts.old_names.push(OldName {
+                name: format!("{}::{}", api::last_name(object.ty.library_name()), call.name),
+                spelling,
+                form,
+            });
         }
         let known = match self.on_device() || class.is_work_item_handle() {
             true => {
-                if matches!(call.name, "at" | "value" | "lock" | "unlock") && object.ty.library_name().starts_with("std::") {
-                    self.note_restricted(format!("{}::{}", object.ty.library_name(), call.name).as_str().into(), call.arguments.len(), call.name_loc);
+                if matches!(call.name, "at" | "value" | "lock" | "unlock")
+                    && object.ty.library_name().starts_with("std::")
+                {
+                    self.note_restricted(
+                        format!("{}::{}", object.ty.library_name(), call.name).as_str().into(),
+                        call.arguments.len(),
+                        call.name_loc,
+                    );
                 }
                 self.device_member(object, call)
             }
             false => self.runtime_member(object, call).or_else(|| self.buffer_member(object, call)),
         };
-        let known = known.or_else(|| self.container_member(object, call)).or_else(|| self.geometry_member(object, call));
+        let known =
+            known.or_else(|| self.container_member(object, call)).or_else(|| self.geometry_member(object, call));
         if known.is_none() && is_opaque(object.ty) {
             return self.unresolved_call(Some(object), call.arguments, call.name_loc, loc);
         }
         self.note_call(loc);
         known.unwrap_or_else(|| match class {
             Class::Numeric if call.arguments.is_empty() => {
-                let is_component = matches!(call.name, "x" | "y" | "z" | "w" | "r" | "g" | "b" | "a" | "real" | "imag") || call.name.len() == 2 && call.name.starts_with('s');
+                let is_component = matches!(call.name, "x" | "y" | "z" | "w" | "r" | "g" | "b" | "a" | "real" | "imag")
+                    || call.name.len() == 2 && call.name.starts_with('s');
                 self.part_of(object, if is_component { object.ty.argument(0) } else { Ty::Unknown }, Vary::empty(), loc)
             }
             // The runtime's objects only describe things.
-            Class::Runtime | Class::Context | Class::Queue | Class::Event if call.name.starts_with("get_") || call.name.starts_with("is_") || call.name.starts_with("has") => {
+            Class::Runtime | Class::Context | Class::Queue | Class::Event
+                if call.name.starts_with("get_") || call.name.starts_with("is_") || call.name.starts_with("has") =>
+            {
                 Operand::unknown(loc)
             }
-            Class::Other if !object.ty.library_name().starts_with("std::") => self.opaque_call(None, Some(object), call.arguments, loc),
+            Class::Other if !object.ty.library_name().starts_with("std::") => {
+                self.opaque_call(None, Some(object), call.arguments, loc)
+            }
             Class::Queue | Class::Handler | Class::Event => self.opaque_call(None, Some(object), call.arguments, loc),
             _ => self.harmless_call(Some(object), call.arguments, loc),
         })
@@ -235,7 +321,9 @@ impl<'a> Machine<'a> {
             Class::Range | Class::Id => return self.construct_dimensions(ty, arguments, loc),
             Class::NdRange => return self.construct_nd_range(ty, arguments, loc),
             Class::Buffer => return self.construct_buffer(ty, arguments, loc),
-            Class::Accessor | Class::LocalAccessor | Class::HostAccessor => return self.construct_accessor(ty, arguments, loc),
+            Class::Accessor | Class::LocalAccessor | Class::HostAccessor => {
+                return self.construct_accessor(ty, arguments, loc);
+            }
             Class::Atomic => return self.construct_atomic(ty, arguments, loc),
             Class::Vector | Class::String => return self.construct_container(ty, arguments, loc),
             Class::Array => return self.filled_array(ty, arguments, loc),
@@ -248,12 +336,14 @@ impl<'a> Machine<'a> {
                 Value::List(self.keep(&elements))
             }
             Class::View | Class::Function if let [first, ..] = arguments => self.read(first),
-            Class::Numeric => Value::Unknown(arguments.iter().fold(Vary::empty(), |vary, it| vary | self.number(it).vary())),
+            Class::Numeric => {
+                Value::Unknown(arguments.iter().fold(Vary::empty(), |vary, it| vary | self.number(it).vary()))
+            }
             Class::UsmAllocator | Class::Runtime | Class::Stream | Class::DevicePolicy => Value::UNKNOWN,
             _ if name.contains("property::") || name.ends_with("_selector") => {
- self.note_selector(name, loc);
- Value::Tag(name.into())
- }
+                self.note_selector(name, loc);
+                Value::Tag(name.into())
+            }
             _ => return Operand { ty, ..self.harmless_call(None, arguments, loc) },
         };
         Operand::new(ty, value, loc)

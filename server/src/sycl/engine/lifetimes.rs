@@ -38,7 +38,9 @@ impl<'a> Machine<'a> {
         let value = self.store.get(slot).on(self.path);
         let class = Class::of(operand.ty);
         match value {
-            Value::Object(Same(object)) if object.is_constructed && self.stack.len() < super::MAX_CALL_DEPTH => self.destroy_object(operand, object, loc),
+            Value::Object(Same(object)) if object.is_constructed && self.stack.len() < super::MAX_CALL_DEPTH => {
+                self.destroy_object(operand, object, loc)
+            }
             Value::Buffer(buffer) => self.end_buffer(buffer.0, loc),
             Value::Pointer(Pointer { block: Same(block), .. }) => match class {
                 Class::HostAccessor => self.end_life(block.state, loc),
@@ -62,8 +64,16 @@ impl<'a> Machine<'a> {
             let overloads = self.sema().overloads(&[destructor], &[], &[]);
             self.invoke(overloads, Some(*operand), &[], loc, loc);
         }
-        self.stack.push(super::Active { decl: class.declared.decl, arguments: &[], owner: Ty::Unknown, is_exact: false });
-        object.fields().filter(|field| !field.is_reference).for_each(|field| self.destroy(&field.operand, loc, field.name));
+        self.stack.push(super::Active {
+            decl: class.declared.decl,
+            arguments: &[],
+            owner: Ty::Unknown,
+            is_exact: false,
+        });
+        object
+            .fields()
+            .filter(|field| !field.is_reference)
+            .for_each(|field| self.destroy(&field.operand, loc, field.name));
         self.stack.pop();
     }
 
@@ -88,7 +98,14 @@ impl<'a> Machine<'a> {
         let site = self.site(loc);
         for pending in self.pending_users(block) {
             if self.is_first_report(pending.command.site.key(), block) {
-                self.facts.deaths.push(Death { site, block, is_scope_end, is_in_command_group, pending: Some(pending), buffer: None });
+                self.facts.deaths.push(Death {
+                    site,
+                    block,
+                    is_scope_end,
+                    is_in_command_group,
+                    pending: Some(pending),
+                    buffer: None,
+                });
             }
         }
         if buffer.is_some() {

@@ -34,7 +34,11 @@ impl<'a> Machine<'a> {
             let Target { mark, first_owned, is_loop, path, .. } = self.frame.targets[index];
             self.destroy_locals(first_owned, loc);
             if is_loop {
-                self.note_exit(if continues { Exit::Iteration(Assumption::depth_of(path)) } else { Exit::Loop(Assumption::depth_of(path)) });
+                self.note_exit(if continues {
+                    Exit::Iteration(Assumption::depth_of(path))
+                } else {
+                    Exit::Loop(Assumption::depth_of(path))
+                });
             }
             let outcome = self.outcome(mark, Operand::unknown(loc));
             let target = &mut self.frame.targets[index];
@@ -45,14 +49,22 @@ impl<'a> Machine<'a> {
 
     fn open_target(&mut self, is_loop: bool) {
         let (breaks, continues) = Default::default();
-        self.frame.targets.push(Target { is_loop, mark: self.store.mark(), first_owned: self.owned.len(), breaks, continues, path: self.path });
+        self.frame.targets.push(Target {
+            is_loop,
+            mark: self.store.mark(),
+            first_owned: self.owned.len(),
+            breaks,
+            continues,
+            path: self.path,
+        });
         self.nesting += 1;
     }
 
     /// Joins the current path with those that left the innermost target in one way.
     fn gather(&mut self, continues: bool, loc: Loc) {
         let Some(target) = self.frame.targets.last_mut() else { return };
-        let (mark, mut outcomes) = (target.mark, std::mem::take(if continues { &mut target.continues } else { &mut target.breaks }));
+        let (mark, mut outcomes) =
+            (target.mark, std::mem::take(if continues { &mut target.continues } else { &mut target.breaks }));
         if !outcomes.is_empty() {
             if !self.is_dead {
                 outcomes.push(self.outcome(mark, Operand::unknown(loc)));
@@ -73,13 +85,18 @@ impl<'a> Machine<'a> {
             Value::List(elements) if elements.len() <= MAX_UNROLLED && range.ty == Ty::Unknown => Some(elements),
             _ => None,
         });
-        let runs_once = !repeat.tests_first && repeat.condition.as_ref().is_some_and(|it| matches!(it.kind, ExprKind::Literal(crate::cpp::ir::Literal::Integer(0, _))));
+        let runs_once = !repeat.tests_first
+            && repeat
+                .condition
+                .as_ref()
+                .is_some_and(|it| matches!(it.kind, ExprKind::Literal(crate::cpp::ir::Literal::Integer(0, _))));
         if let Some(condition) = repeat.condition.as_ref().filter(|_| repeat.tests_first && !self.mode.is_quiet)
             && self.quietly(|it| it.condition(condition)) == Truth::Known(false)
         {
             return self.look_into(repeat, |it| it.scoped(&repeat.body));
         }
-        let (mark, first_slot, entered, exits) = (self.store.mark(), self.store.next_slot(), self.path, self.open_exits());
+        let (mark, first_slot, entered, exits) =
+            (self.store.mark(), self.store.next_slot(), self.path, self.open_exits());
         let on_device = if self.on_device() { Vary::ON_DEVICE } else { Vary::empty() };
         let counter = self.numbers.atom(AtomKind::Counter, Vary::ITERATION | on_device, (Some(0), None));
         let is_open_ended = !runs_once && elements.is_none();
@@ -92,7 +109,12 @@ impl<'a> Machine<'a> {
         let mut bound = Vary::empty();
         for pass in 0..elements.map_or(2, <[_]>::len) {
             if pass > 0 && elements.is_none() {
-                if runs_once || self.run.effects == effects || second_passes >= MAX_SECOND_PASSES || !self.is_live() || self.is_thrifty() {
+                if runs_once
+                    || self.run.effects == effects
+                    || second_passes >= MAX_SECOND_PASSES
+                    || !self.is_live()
+                    || self.is_thrifty()
+                {
                     break;
                 }
                 self.run.second_passes += 1;
@@ -108,7 +130,11 @@ impl<'a> Machine<'a> {
         }
         self.run.second_passes = second_passes;
         self.run.loop_depth -= u32::from(!runs_once);
-        if is_open_ended && repeat.condition.is_none() && repeat.each.is_none() && self.frame.targets.last().is_some_and(|it| !it.breaks.is_empty()) {
+        if is_open_ended
+            && repeat.condition.is_none()
+            && repeat.each.is_none()
+            && self.frame.targets.last().is_some_and(|it| !it.breaks.is_empty())
+        {
             // `for (;;)` ends only by `break`.
             self.is_dead = true;
         }
@@ -125,7 +151,13 @@ impl<'a> Machine<'a> {
     }
 
     /// False when the condition ends the loop before this iteration.
-    fn iteration(&mut self, repeat: &'a Loop, element: Option<(&'a Decl, Operand<'a>)>, is_later: bool, bound: &mut Vary) -> bool {
+    fn iteration(
+        &mut self,
+        repeat: &'a Loop,
+        element: Option<(&'a Decl, Operand<'a>)>,
+        is_later: bool,
+        bound: &mut Vary,
+    ) -> bool {
         if let Some(condition) = repeat.condition.as_ref().filter(|_| repeat.tests_first || is_later) {
             match self.condition(condition) {
                 Truth::Known(false) if is_later => return false,
@@ -164,7 +196,8 @@ impl<'a> Machine<'a> {
         }
         let value = self.read(range);
         self.escape(value);
-        let ty = if Class::of(range.ty) == Class::Collection { Ty::Unknown } else { element_type(range.ty, Value::UNKNOWN) };
+        let ty =
+            if Class::of(range.ty) == Class::Collection { Ty::Unknown } else { element_type(range.ty, Value::UNKNOWN) };
         self.unknown_result(ty, Vary::ITERATION | Vary::UNKNOWN, range.loc)
     }
 
@@ -176,7 +209,11 @@ impl<'a> Machine<'a> {
                 if variable.ty.is_reference() {
                     self.bind_reference(decl.name, ty, element, variable.ty.is_const());
                 } else {
-                    let initial = if ty.is_concrete() && !matches!(variable.ty, Type::Auto) { self.convert(ty, element) } else { self.deduced(element) };
+                    let initial = if ty.is_concrete() && !matches!(variable.ty, Type::Auto) {
+                        self.convert(ty, element)
+                    } else {
+                        self.deduced(element)
+                    };
                     self.define(decl.name, &initial, false, true);
                 }
             }
@@ -191,20 +228,31 @@ impl<'a> Machine<'a> {
         let mut names = repeat.assigned.clone();
         names.sort_unstable_by_key(|name| name.as_char_ptr());
         for group in names.chunk_by(|one, other| one == other) {
-            let Some(variable) = self.scope.local(group[0]).map(|local| self.locals[local as usize].operand) else { continue };
+            let Some(variable) = self.scope.local(group[0]).map(|local| self.locals[local as usize].operand) else {
+                continue;
+            };
             let Some(slot) = variable.slot().filter(|_| variable.ty.pointee().is_none()) else { continue };
             let unsure = Vary::ITERATION | Vary::UNSURE | (counter.vary() & Vary::ON_DEVICE);
-            let value = match (self.store.get(slot), steps.iter().find(|(name, ..)| *name == group[0]).filter(|_| group.len() == 1)) {
+            let value = match (
+                self.store.get(slot),
+                steps.iter().find(|(name, ..)| *name == group[0]).filter(|_| group.len() == 1),
+            ) {
                 (Value::Int(first), Some((_, sign, stride))) => {
-                    let stride = stride.map_or(Int::ONE, |stride| self.quietly(|it| {
-                        let stride = it.evaluate(stride);
-                        it.integer(&stride)
-                    }));
+                    let stride = stride.map_or(Int::ONE, |stride| {
+                        self.quietly(|it| {
+                            let stride = it.evaluate(stride);
+                            it.integer(&stride)
+                        })
+                    });
                     let numbers = self.numbers;
                     Value::Int(numbers.add(first, numbers.multiply(numbers.multiply(counter, stride), Int::of(*sign))))
                 }
-                (Value::Int(first), None) if variable.ty.scalar().is_some() || first != Int::ZERO => Value::Int(self.numbers.fresh(first.vary() | unsure)),
-                (value @ (Value::Unknown(_) | Value::Real | Value::Dimensions(_)), _) => Value::Unknown(value.vary() | unsure),
+                (Value::Int(first), None) if variable.ty.scalar().is_some() || first != Int::ZERO => {
+                    Value::Int(self.numbers.fresh(first.vary() | unsure))
+                }
+                (value @ (Value::Unknown(_) | Value::Real | Value::Dimensions(_)), _) => {
+                    Value::Unknown(value.vary() | unsure)
+                }
                 _ => continue,
             };
             self.store.set(slot, value);
@@ -220,9 +268,13 @@ impl<'a> Machine<'a> {
             let vary = (now.vary() | bound) - if self.on_device() { Vary::ITERATION } else { Vary::empty() };
             let value = match (before, now) {
                 _ if before == now => continue,
-                (_, Value::Int(int)) if int.value().is_none() || before.int().is_some() => Value::Int(self.numbers.fresh(vary)),
+                (_, Value::Int(int)) if int.value().is_none() || before.int().is_some() => {
+                    Value::Int(self.numbers.fresh(vary))
+                }
                 (_, Value::Dimensions(_) | Value::NdRange(_)) => Value::Unknown(vary),
-                (Value::Pointer(old), Value::Pointer(new)) if old.block == new.block => Value::Pointer(Pointer { offset: self.numbers.fresh(vary), ..new }),
+                (Value::Pointer(old), Value::Pointer(new)) if old.block == new.block => {
+                    Value::Pointer(Pointer { offset: self.numbers.fresh(vary), ..new })
+                }
                 _ => continue,
             };
             self.store.set(slot, value);
@@ -244,7 +296,9 @@ impl<'a> Machine<'a> {
             });
             matches_none = truth.map_or(matches_none, |truth| numbers.both(matches_none, truth.negated()));
             match (entries.last_mut(), truth) {
-                (Some((first, Some(earlier))), Some(truth)) if switch.cases[*first..index].iter().all(|(_, body)| body.is_empty()) => {
+                (Some((first, Some(earlier))), Some(truth))
+                    if switch.cases[*first..index].iter().all(|(_, body)| body.is_empty()) =>
+                {
                     *earlier = numbers.both(earlier.negated(), truth.negated()).negated();
                 }
                 _ => entries.push((index, truth)),
@@ -286,12 +340,20 @@ impl<'a> Machine<'a> {
 /// Each `i++`, `i -= n` and `i = i + n` of a loop's step: the name, the sign and the stride.
 fn induction_steps<'a>(step: &'a Expr, found: &mut Vec<(Symbol, i64, Option<&'a Expr>)>) {
     let name = |expr: &Expr| if let ExprKind::Name(path) = &expr.kind { path.as_plain_name() } else { None };
-    let sign = |op: BinaryOp| [(BinaryOp::Add, 1), (BinaryOp::Subtract, -1)].into_iter().find(|it| it.0 == op).map(|it| it.1);
+    let sign =
+        |op: BinaryOp| [(BinaryOp::Add, 1), (BinaryOp::Subtract, -1)].into_iter().find(|it| it.0 == op).map(|it| it.1);
     match &step.kind {
         ExprKind::Binary(BinaryOp::Comma, parts) => parts.iter().for_each(|part| induction_steps(part, found)),
-        ExprKind::Unary(UnaryOp::Step { by, .. }, target) => found.extend(name(target).map(|name| (name, i64::from(*by), None))),
-        ExprKind::Assign(Some(op), parts) => found.extend(name(&parts[0]).zip(sign(*op)).map(|(name, sign)| (name, sign, Some(&parts[1])))),
-        ExprKind::Assign(None, parts) if let ExprKind::Binary(op, sum) = &parts[1].kind && name(&sum[0]) == name(&parts[0]) => {
+        ExprKind::Unary(UnaryOp::Step { by, .. }, target) => {
+            found.extend(name(target).map(|name| (name, i64::from(*by), None)))
+        }
+        ExprKind::Assign(Some(op), parts) => {
+            found.extend(name(&parts[0]).zip(sign(*op)).map(|(name, sign)| (name, sign, Some(&parts[1]))))
+        }
+        ExprKind::Assign(None, parts)
+            if let ExprKind::Binary(op, sum) = &parts[1].kind
+                && name(&sum[0]) == name(&parts[0]) =>
+        {
             found.extend(name(&parts[0]).zip(sign(*op)).map(|(name, sign)| (name, sign, Some(&sum[1]))));
         }
         _ => {}

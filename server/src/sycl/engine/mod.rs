@@ -25,6 +25,7 @@ mod lifetimes;
 mod loops;
 mod names;
 mod objects;
+mod old_names;
 mod operators;
 mod queues;
 mod statements;
@@ -39,6 +40,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 pub use coverage::Coverage;
+pub use functions::has_attribute;
 use store::{Outcome, Store};
 
 use super::facts::{Device, DeviceFact, Facts};
@@ -54,13 +56,14 @@ const MAX_CALL_DEPTH: usize = 64;
 /// The rest of the project, as far as the engine needs it.
 pub trait Program<'a> {
     /// The other units that may define a function, in groups, the nearest group first.
-    fn units_defining(&self, name: Symbol, declared: Code<'a>, from: &'a Unit) -> Vec<Vec<&'a Unit>>;
+    /// A wide search goes beyond the folders of the caller and the declaration, and reads the whole project.
+    fn units_defining(&self, name: Symbol, declared: Code<'a>, from: &'a Unit, is_wide: bool) -> Vec<Vec<&'a Unit>>;
     /// Whether every file that could be linked with this unit is in view.
     fn is_whole(&self) -> bool;
     /// Whether the unit is only a part of what a compiler sees: a header alone, or with an include missing.
     fn is_partial(&self, unit: &Unit) -> bool;
-    /// Whether a skipped `#if` branch of this file spells a word.
-    fn skipped_code_mentions(&self, code: Code, word: &str) -> bool;
+    /// Whether a skipped `#if` branch spells a word.
+    fn skipped_code_mentions(&self, unit: &Unit, word: &str) -> bool;
     fn wants_notes(&self, code: Code) -> bool;
 }
 
@@ -179,14 +182,45 @@ struct Local<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(facts: Facts<'a>, types: &'a Types<'a>, program: &'a dyn Program<'a>, scope: Scope<'a>, wants_notes: bool) -> Self {
+    pub fn new(
+        facts: Facts<'a>,
+        types: &'a Types<'a>,
+        program: &'a dyn Program<'a>,
+        scope: Scope<'a>,
+        wants_notes: bool,
+    ) -> Self {
         let (coverage, frame, stack, mode, store, locals, owned, closures, run) = Default::default();
         let (visited, followed_on_host, constants, definitions) = Default::default();
         let (call, path, kernel, task) = (None, None, None, None);
         Self {
-            arena: types.arena, types, numbers: facts.numbers, program, facts, coverage, wants_notes, scope, call, frame, stack,
-            mode, store, path, is_dead: false, nesting: 0, steps: 0, met_runtime_value: false, locals, owned, closures, run,
-            kernel, task, visited, followed_on_host, constants, definitions,
+            arena: types.arena,
+            types,
+            numbers: facts.numbers,
+            program,
+            facts,
+            coverage,
+            wants_notes,
+            scope,
+            call,
+            frame,
+            stack,
+            mode,
+            store,
+            path,
+            is_dead: false,
+            nesting: 0,
+            steps: 0,
+            met_runtime_value: false,
+            locals,
+            owned,
+            closures,
+            run,
+            kernel,
+            task,
+            visited,
+            followed_on_host,
+            constants,
+            definitions,
         }
     }
 

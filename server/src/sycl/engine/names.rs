@@ -10,10 +10,12 @@ use crate::sycl::model::*;
 
 impl<'a> Evaluator<'a> for Machine<'a> {
     fn constant(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Ty<'a> {
-        self.in_scope(*scope, |it| it.quietly(|it| {
-            let operand = it.evaluate(expr);
-            it.as_template_argument(&operand)
-        }))
+        self.in_scope(*scope, |it| {
+            it.quietly(|it| {
+                let operand = it.evaluate(expr);
+                it.as_template_argument(&operand)
+            })
+        })
     }
 
     fn constant_of(&mut self, entity: Entity<'a>, arguments: &'a [Ty<'a>]) -> Ty<'a> {
@@ -54,7 +56,9 @@ impl<'a> Evaluator<'a> for Machine<'a> {
 
     fn is_handle(&self, name: Symbol) -> bool {
         let class = Class::named(&name);
-        class.is_work_item_handle() || class.is_accessor() || matches!(class, Class::Queue | Class::Handler | Class::NdRange | Class::Event)
+        class.is_work_item_handle()
+            || class.is_accessor()
+            || matches!(class, Class::Queue | Class::Handler | Class::NdRange | Class::Event)
     }
 
     fn step(&mut self) -> bool {
@@ -66,7 +70,8 @@ impl<'a> Evaluator<'a> for Machine<'a> {
 /// A library's enumerators and tag objects.
 fn is_constant_name(name: &str) -> bool {
     let Some(name) = name.strip_prefix("sycl::") else { return false };
-    let enumerations = ["access::", "access_mode::", "target::", "usm::alloc::", "memory_order", "memory_scope", "aspect::"];
+    let enumerations =
+        ["access::", "access_mode::", "target::", "usm::alloc::", "memory_order", "memory_scope", "aspect::"];
     enumerations.iter().any(|it| name.starts_with(it))
         || name.ends_with("_host_task")
         || name.ends_with("selector_v")
@@ -79,7 +84,9 @@ impl<'a> Machine<'a> {
             _ if matches!(operand.ty, Ty::Pack(_) | Ty::UnknownPack) => operand.ty,
             _ if operand.ty.library_name() == "std::integral_constant" => operand.ty.argument(1),
             Value::Int(int) if let Some(value) = int.value() => Ty::Value(value),
-            Value::Int(int) if let Some(AtomKind::Named(name)) = int.lone().map(|atom| atom.kind) => Ty::Parameter(name),
+            Value::Int(int) if let Some(AtomKind::Named(name)) = int.lone().map(|atom| atom.kind) => {
+                Ty::Parameter(name)
+            }
             Value::Tag(name) => Ty::Tag(name),
             Value::Function(function) => Ty::Name(Same(&function.0.0)),
             _ => Ty::Unknown,
@@ -114,24 +121,34 @@ impl<'a> Machine<'a> {
                 None => Operand::unknown(loc),
             },
             Entity::Value(declared) => self.global(declared, arguments, loc),
-            Entity::Functions(_) => Operand::new(Ty::Function, Value::Function(Same(self.arena.alloc((entity, self.site(loc))))), loc),
+            Entity::Functions(_) => {
+                Operand::new(Ty::Function, Value::Function(Same(self.arena.alloc((entity, self.site(loc))))), loc)
+            }
             Entity::Type(Ty::Name(named)) => self.entity(*named.0, arguments, loc),
             Entity::Type(Ty::Value(value)) => Operand::new(Ty::INT, Value::Int(Int::of(value)), loc),
             Entity::Type(Ty::Tag(name)) => Operand::new(Ty::Unknown, Value::Tag(name), loc),
             Entity::Type(Ty::Parameter(name)) => self.named_constant(name, loc),
             Entity::Type(pack @ (Ty::Pack(_) | Ty::UnknownPack)) => Operand::new(pack, Value::UNKNOWN, loc),
             Entity::External(name) => self.external_value(name, arguments, loc),
-            Entity::ExternalMember(owner, member) if member == "value" => self.trait_value(owner.library_name(), owner.arguments(), loc),
+            Entity::ExternalMember(owner, member) if member == "value" => {
+                self.trait_value(owner.library_name(), owner.arguments(), loc)
+            }
             _ => Operand::unknown(loc),
         }
     }
 
     fn named_constant(&mut self, name: Symbol, loc: Loc) -> Operand<'a> {
-        Operand::new(Ty::Unknown, Value::Int(self.numbers.derived(AtomKind::Named(name), Vary::empty(), (None, None))), loc)
+        Operand::new(
+            Ty::Unknown,
+            Value::Int(self.numbers.derived(AtomKind::Named(name), Vary::empty(), (None, None))),
+            loc,
+        )
     }
 
     fn trait_value(&mut self, name: &str, arguments: &'a [Ty<'a>], loc: Loc) -> Operand<'a> {
-        self.sema().trait_value(name, arguments).map_or(Operand::unknown(loc), |value| Operand::new(Ty::INT, Value::Int(Int::of(value)), loc))
+        self.sema()
+            .trait_value(name, arguments)
+            .map_or(Operand::unknown(loc), |value| Operand::new(Ty::INT, Value::Int(Int::of(value)), loc))
     }
 
     fn external_value(&mut self, name: Symbol, arguments: &'a [Ty<'a>], loc: Loc) -> Operand<'a> {
@@ -141,9 +158,13 @@ impl<'a> Machine<'a> {
         self.note_selector(name.as_str(), loc);
         match name.strip_prefix("M_") {
             _ if !arguments.is_empty() => self.trait_value(&name, arguments, loc),
-            Some("PI" | "PI_2" | "PI_4" | "1_PI" | "2_PI" | "2_SQRTPI" | "E" | "LN2" | "LN10" | "LOG2E" | "LOG10E" | "SQRT2" | "SQRT1_2") => {
-                Operand { double_literal: Some(loc.first), ..Operand::new(Ty::Scalar(Scalar::Double), Value::Real, loc) }
-            }
+            Some(
+                "PI" | "PI_2" | "PI_4" | "1_PI" | "2_PI" | "2_SQRTPI" | "E" | "LN2" | "LN10" | "LOG2E" | "LOG10E"
+                | "SQRT2" | "SQRT1_2",
+            ) => Operand {
+                double_literal: Some(loc.first),
+                ..Operand::new(Ty::Scalar(Scalar::Double), Value::Real, loc)
+            },
             _ if api::last_name(&name) == "dpcpp_default" => {
                 Operand::new(self.sema().external(symbol!("oneapi::dpl::device_policy"), &[]), Value::UNKNOWN, loc)
             }
@@ -156,29 +177,39 @@ impl<'a> Machine<'a> {
     pub(super) fn global(&mut self, declared: &'a Declared<'a>, arguments: &'a [Ty<'a>], loc: Loc) -> Operand<'a> {
         let decl = declared.decl;
         let key = (Same(decl), declared.scope.class.map(Same));
-        let is_shared = decl.templates.is_empty() && (declared.scope.bindings.is_none() || declared.scope.class.is_some());
+        let is_shared =
+            decl.templates.is_empty() && (declared.scope.bindings.is_none() || declared.scope.class.is_some());
         let known = self.constants.get(&key).copied().filter(|_| is_shared);
-        let (operand, is_runtime) = known.or_else(|| self.run.globals.get(&key.0).map(|global| (*global, true))).unwrap_or_else(|| {
-            // An initialiser that names its own variable meets an unknown.
-            self.constants.insert(key, (Operand::unknown(loc), false));
-            let (operand, is_runtime) = self.initial_value(declared, arguments);
-            self.constants.remove(&key);
-            if is_runtime {
-                self.run.globals.insert(key.0, operand);
-            } else if is_shared {
-                self.constants.insert(key, (operand, false));
-            }
-            (operand, is_runtime)
-        });
+        let (operand, is_runtime) =
+            known.or_else(|| self.run.globals.get(&key.0).map(|global| (*global, true))).unwrap_or_else(|| {
+                // An initialiser that names its own variable meets an unknown.
+                self.constants.insert(key, (Operand::unknown(loc), false));
+                let (operand, is_runtime) = self.initial_value(declared, arguments);
+                self.constants.remove(&key);
+                if is_runtime {
+                    self.run.globals.insert(key.0, operand);
+                } else if is_shared {
+                    self.constants.insert(key, (operand, false));
+                }
+                (operand, is_runtime)
+            });
         self.met_runtime_value |= is_runtime && !matches!(operand.ty, Ty::Array(..));
         let is_empty = operand.ty.instance().is_some_and(|class| class.fields().next().is_none());
-        if is_runtime && self.on_device() && Class::of(operand.ty) != Class::DeviceGlobal && !super::escape::is_opaque(operand.ty) && !is_empty {
+        if is_runtime
+            && self.on_device()
+            && Class::of(operand.ty) != Class::DeviceGlobal
+            && !super::escape::is_opaque(operand.ty)
+            && !is_empty
+        {
             let kernel = self.frame.lambda.filter(|_| self.call.is_some_and(|call| call.kind == CallKind::Launch));
             self.note_device(loc, Device::Global { declared: *declared, is_const: operand.is_const, kernel });
         }
         match operand.ty {
             // What a kernel does through a global is `kernel-global-variable`'s business, and constants are copied.
-            _ if self.on_device() && operand.slot().is_some() && (is_runtime || super::access::is_inline_array(operand.ty)) => {
+            _ if self.on_device()
+                && operand.slot().is_some()
+                && (is_runtime || super::access::is_inline_array(operand.ty)) =>
+            {
                 let vary = if is_runtime { Vary::UNKNOWN } else { Vary::empty() };
                 Operand::stored(operand.ty, None, Value::Unknown(vary), loc)
             }

@@ -30,11 +30,18 @@ impl<'a> Machine<'a> {
         self.named_field(owner, name, &mut |_| Ty::Unknown, loc)
     }
 
-    fn named_field(&mut self, owner: &Operand<'a>, name: Symbol, resolve: &mut dyn FnMut(&mut Self) -> Ty<'a>, loc: Loc) -> Operand<'a> {
+    fn named_field(
+        &mut self,
+        owner: &Operand<'a>,
+        name: Symbol,
+        resolve: &mut dyn FnMut(&mut Self) -> Ty<'a>,
+        loc: Loc,
+    ) -> Operand<'a> {
         let value = self.peek(owner);
         let address = match owner.address() {
             Value::Unset => Value::Unset,
-            address => self.offset_by(address, self.numbers.derived(AtomKind::FieldOffset(name), Vary::empty(), (Some(0), None))),
+            address => self
+                .offset_by(address, self.numbers.derived(AtomKind::FieldOffset(name), Vary::empty(), (Some(0), None))),
         };
         let Value::Object(Same(object)) = value else {
             self.escape(value);
@@ -53,10 +60,22 @@ impl<'a> Machine<'a> {
         operand
     }
 
-    fn add_field(&mut self, object: &'a Object<'a>, name: Symbol, initial: &Operand<'a>, is_reference: bool) -> &'a Field<'a> {
+    fn add_field(
+        &mut self,
+        object: &'a Object<'a>,
+        name: Symbol,
+        initial: &Operand<'a>,
+        is_reference: bool,
+    ) -> &'a Field<'a> {
         let operand = match initial.place {
             Place::Temporary(value) => {
-                let origin = if object.is_outside { Origin::Unknown } else if object.is_from_host { Origin::Stack } else { Origin::Private };
+                let origin = if object.is_outside {
+                    Origin::Unknown
+                } else if object.is_from_host {
+                    Origin::Stack
+                } else {
+                    Origin::Private
+                };
                 self.name_value(name, value);
                 self.adopt(value);
                 Operand::stored(initial.ty, Some(self.store.add(value, origin, object.vary)), Value::Unset, initial.loc)
@@ -71,7 +90,9 @@ impl<'a> Machine<'a> {
     pub(super) fn construct(&mut self, ty: Ty<'a>, arguments: &[Operand<'a>], loc: Loc) -> Operand<'a> {
         match (ty, arguments) {
             (Ty::Array(..), _) => self.filled_array(ty, arguments, loc),
-            (Ty::Class(Same(class)), _) if class.class.enumeration.is_none() => self.construct_class(class, arguments, loc),
+            (Ty::Class(Same(class)), _) if class.class.enumeration.is_none() => {
+                self.construct_class(class, arguments, loc)
+            }
             (Ty::External(_), _) if !is_opaque(ty) => self.construct_library(ty, arguments, loc),
             (_, [only]) if only.ty.scalar().is_some() || !is_opaque(ty) => self.convert(ty, only).at(loc),
             (_, []) if ty.is_floating() => Operand::new(ty, Value::Real, loc),
@@ -83,7 +104,10 @@ impl<'a> Machine<'a> {
 
     fn construct_class(&mut self, mut class: &'a Instance<'a>, arguments: &[Operand<'a>], loc: Loc) -> Operand<'a> {
         if let [only] = arguments
-            && only.ty.instance().is_some_and(|given| given.name() == class.name() && (given.arguments == class.arguments || !Ty::Class(Same(class)).is_concrete()))
+            && only.ty.instance().is_some_and(|given| {
+                given.name() == class.name()
+                    && (given.arguments == class.arguments || !Ty::Class(Same(class)).is_concrete())
+            })
         {
             return Operand::new(only.ty, self.copy(only), loc);
         }
@@ -96,7 +120,12 @@ impl<'a> Machine<'a> {
         }
         if self.stack.len() < super::MAX_CALL_DEPTH {
             let this = self.place(&result);
-            self.stack.push(super::Active { decl: class.declared.decl, arguments: &[], owner: Ty::Unknown, is_exact: false });
+            self.stack.push(super::Active {
+                decl: class.declared.decl,
+                arguments: &[],
+                owner: Ty::Unknown,
+                is_exact: false,
+            });
             self.initialize(class, &this, arguments, loc);
             self.stack.pop();
         }
@@ -123,13 +152,23 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn initialize_aggregate(&mut self, class: &'a Instance<'a>, this: &Operand<'a>, mut arguments: &[Operand<'a>], loc: Loc) {
+    fn initialize_aggregate(
+        &mut self,
+        class: &'a Instance<'a>,
+        this: &Operand<'a>,
+        mut arguments: &[Operand<'a>],
+        loc: Loc,
+    ) {
         let Value::Object(Same(object)) = self.peek(this) else { return };
         let designated = |it: &Operand<'a>| match (it.ty, it.place) {
-            (Ty::Tag(_), Place::Temporary(Value::List([Operand { place: Place::Temporary(Value::Tag(name)), .. }, value]))) => Some((*name, *value)),
+            (
+                Ty::Tag(_),
+                Place::Temporary(Value::List([Operand { place: Place::Temporary(Value::Tag(name)), .. }, value])),
+            ) => Some((*name, *value)),
             _ => None,
         };
-        let is_positional = class.class.bases.is_empty() && !class.class.is_union && arguments.len() <= class.fields().count();
+        let is_positional =
+            class.class.bases.is_empty() && !class.class.is_union && arguments.len() <= class.fields().count();
         if !is_positional && arguments.iter().all(|it| designated(it).is_none()) {
             self.hand_over(None, None, std::mem::take(&mut arguments), &mut |_, _| {});
         }
@@ -137,30 +176,53 @@ impl<'a> Machine<'a> {
             self.initialize(base, this, &[], loc);
         }
         for (index, field) in class.fields().enumerate() {
-            let named = arguments.iter().filter_map(designated).find(|(name, _)| *name == field.decl.name).map(|(_, value)| value);
+            let named = arguments
+                .iter()
+                .filter_map(designated)
+                .find(|(name, _)| *name == field.decl.name)
+                .map(|(_, value)| value);
             let given = named.or(arguments.get(index).copied().filter(|it| designated(it).is_none()));
             self.initialize_field(object, this, &field, given.as_ref().map(std::slice::from_ref), loc);
         }
     }
 
-    fn initialize_field(&mut self, object: &'a Object<'a>, this: &Operand<'a>, field: &Declared<'a>, given: Option<&[Operand<'a>]>, loc: Loc) {
+    fn initialize_field(
+        &mut self,
+        object: &'a Object<'a>,
+        this: &Operand<'a>,
+        field: &Declared<'a>,
+        given: Option<&[Operand<'a>]>,
+        loc: Loc,
+    ) {
         let Some(variable) = field.decl.variable() else { return };
-        if given.is_none() && variable.value.is_none() && matches!(variable.ty.bare(), Type::Scalar(_) | Type::Pointer(_) | Type::Array(..)) {
+        if given.is_none()
+            && variable.value.is_none()
+            && matches!(variable.ty.bare(), Type::Scalar(_) | Type::Pointer(_) | Type::Array(..))
+        {
             return;
         }
         let ty = self.sema().resolve(&variable.ty, &field.scope);
         let initial = match (given, &variable.value) {
             (Some([only]), _) if variable.ty.is_reference() => {
                 let ty = if is_opaque(ty) { only.ty } else { ty };
-                return drop(self.add_field(object, field.decl.name, &Operand { ty, ..*only }, true));
+                self.add_field(object, field.decl.name, &Operand { ty, ..*only }, true);
+                return;
             }
-            (Some([only]), _) if only.ty.library_name() == ty.library_name() || is_opaque(ty) || only.ty == Ty::Unknown => self.convert(ty, only),
+            (Some([only]), _)
+                if only.ty.library_name() == ty.library_name() || is_opaque(ty) || only.ty == Ty::Unknown =>
+            {
+                self.convert(ty, only)
+            }
             (Some(arguments), _) => self.construct(ty, arguments, loc),
             (None, Some(value)) => self.in_scope(field.scope, |it| {
                 it.bind(symbol!("this"), *this, true);
                 it.initializer(&variable.ty, ty, value)
             }),
-            (None, None) if is_opaque(ty) || ty.scalar().is_some() || ty.pointee().is_some() || variable.ty.is_reference() => return,
+            (None, None)
+                if is_opaque(ty) || ty.scalar().is_some() || ty.pointee().is_some() || variable.ty.is_reference() =>
+            {
+                return;
+            }
             (None, None) => self.in_scope(field.scope, |it| it.construct(ty, &[], field.decl.name_loc)),
         };
         let value = self.peek(&initial);
@@ -171,7 +233,9 @@ impl<'a> Machine<'a> {
     pub(super) fn run_initializers(&mut self, callee: &Callee<'a>, this: &Operand<'a>) {
         let (Some(class), Value::Object(Same(object))) = (callee.scope.class, self.peek(this)) else { return };
         let (written, loc) = (&callee.function.initializers, callee.declared.decl.name_loc);
-        let arguments_of = |it: &mut Self, list: &'a Expr| if let ExprKind::List(all) = &list.kind { it.arguments(all) } else { Default::default() };
+        let arguments_of = |it: &mut Self, list: &'a Expr| {
+            if let ExprKind::List(all) = &list.kind { it.arguments(all) } else { Default::default() }
+        };
         let is_field = |name: Symbol| class.fields().any(|field| field.decl.name == name);
         let mut bases: Vec<&Instance> = self.sema().bases(class).iter().filter_map(|base| base.instance()).collect();
         for (name, list) in written.iter().filter(|(name, _)| !is_field(name.last().name)) {
@@ -190,13 +254,21 @@ impl<'a> Machine<'a> {
         for field in class.fields() {
             let list = written.iter().find(|(name, _)| name.last().name == field.decl.name);
             let arguments = list.map(|(_, list)| arguments_of(self, list));
-            self.initialize_field(object, this, &field, arguments.as_deref(), list.map_or(loc, |(name, list)| name.loc.to(list.loc)));
+            self.initialize_field(
+                object,
+                this,
+                &field,
+                arguments.as_deref(),
+                list.map_or(loc, |(name, list)| name.loc.to(list.loc)),
+            );
         }
     }
 
     /// Where a copy and a move overload tie, the operand decides.
     pub(super) fn prefer_copy_or_move(&self, overloads: &mut Overloads<'a>, source: &Operand<'a>) {
-        let moves = |it: &Callee| it.function.parameters.first().is_some_and(|first| matches!(first.ty, Type::RvalueReference(_)));
+        let moves = |it: &Callee| {
+            it.function.parameters.first().is_some_and(|first| matches!(first.ty, Type::RvalueReference(_)))
+        };
         let is_rvalue = source.is_moved || source.is_temporary();
         if overloads.best.iter().any(|it| moves(it) == is_rvalue) {
             overloads.best.retain(|it| moves(it) == is_rvalue);
@@ -204,7 +276,8 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn copy_object(&mut self, source: &Operand<'a>, original: &'a Object<'a>) -> Value<'a> {
-        let copy = Object { is_outside: false, is_constructed: original.is_constructed, ..self.object(original.vary, false) };
+        let copy =
+            Object { is_outside: false, is_constructed: original.is_constructed, ..self.object(original.vary, false) };
         let copy = &*self.arena.alloc(copy);
         let result = Operand::new(source.ty, Value::Object(Same(copy)), source.loc);
         if self.stack.len() >= super::MAX_CALL_DEPTH || self.steps > 2 * super::ENTRY_STEPS {
@@ -262,7 +335,7 @@ impl<'a> Machine<'a> {
                 address
             }
             _ if has_own_allocator || is_opaque(ty) && matches!(ty, Ty::External(_)) => {
-                object.inspect(|object| drop(self.hand_over(None, None, &[*object], &mut |_, _| {})));
+                object.inspect(|object| _ = self.hand_over(None, None, &[*object], &mut |_, _| {}));
                 self.unknown_value(pointer_type, Vary::empty(), Origin::Unknown, loc)
             }
             place => {
@@ -277,11 +350,19 @@ impl<'a> Machine<'a> {
 
     /// Whether a class, or the project as a whole, has its own `operator new` or `operator delete`.
     fn has_operator(&mut self, ty: Ty<'a>, name: Symbol) -> bool {
-        matches!(self.sema().member(ty, name), Entity::Functions(_)) || self.scope.unit.chunks_naming(name).next().is_some()
+        matches!(self.sema().member(ty, name), Entity::Functions(_))
+            || self.scope.unit.chunks_naming(name).next().is_some()
     }
 
     /// What `new`, `make_unique` and `make_shared` allocate.
-    pub(super) fn heap_object(&mut self, ty: Ty<'a>, count: Option<Int<'a>>, object: Option<Operand<'a>>, is_managed: bool, loc: Loc) -> Value<'a> {
+    pub(super) fn heap_object(
+        &mut self,
+        ty: Ty<'a>,
+        count: Option<Int<'a>>,
+        object: Option<Operand<'a>>,
+        is_managed: bool,
+        loc: Loc,
+    ) -> Value<'a> {
         let origin = if self.on_device() { Origin::Private } else { Origin::Heap };
         let size = self.numbers.multiply(count.unwrap_or(Int::ONE), self.size_of(ty));
         let variable = object.map(|object| self.place(&object));

@@ -14,7 +14,9 @@ impl<'a> Machine<'a> {
         let one = Operand::new(Ty::INT, Value::Int(Int::ONE), loc);
         let given = [operand, one];
         let count = if matches!(op, UnaryOp::Step { is_postfix: true, .. }) { 2 } else { 1 };
-        if op != UnaryOp::AddressOf && let Some(result) = self.overloaded_operator(op.spelling(), &given[..count], loc) {
+        if op != UnaryOp::AddressOf
+            && let Some(result) = self.overloaded_operator(op.spelling(), &given[..count], loc)
+        {
             return result;
         }
         match op {
@@ -25,12 +27,18 @@ impl<'a> Machine<'a> {
                 let before = self.peek(&operand);
                 self.update(&operand, if by > 0 { BinaryOp::Add } else { BinaryOp::Subtract }, &one, loc);
                 let is_plain = operand.slot().is_some() && Class::of(operand.ty) != Class::Atomic;
-                if is_postfix && is_plain { Operand::new(operand.ty, before, loc) } else { self.after_update(&operand, loc) }
+                if is_postfix && is_plain {
+                    Operand::new(operand.ty, before, loc)
+                } else {
+                    self.after_update(&operand, loc)
+                }
             }
             UnaryOp::Plus | UnaryOp::Minus | UnaryOp::Complement => {
                 let value = match (op, self.read(&operand)) {
                     (UnaryOp::Plus, value) | (_, value @ Value::Real) => value,
-                    (_, Value::Int(int)) => Value::Int(self.numbers.subtract(Int::of(-i64::from(op == UnaryOp::Complement)), int)),
+                    (_, Value::Int(int)) => {
+                        Value::Int(self.numbers.subtract(Int::of(-i64::from(op == UnaryOp::Complement)), int))
+                    }
                     (_, value) => Value::Unknown(value.vary()),
                 };
                 Operand { place: Place::Temporary(value), loc, ..operand }
@@ -63,7 +71,11 @@ impl<'a> Machine<'a> {
         let address = self.read(base);
         if let Value::Dimensions(dimensions) = address {
             let chosen = self.integer(index).value().and_then(|at| dimensions.get(usize::try_from(at).ok()?).copied());
-            return Operand::new(Ty::SIZE, Value::Int(chosen.unwrap_or_else(|| self.numbers.fresh(address.vary() | Vary::UNKNOWN))), loc);
+            return Operand::new(
+                Ty::SIZE,
+                Value::Int(chosen.unwrap_or_else(|| self.numbers.fresh(address.vary() | Vary::UNKNOWN))),
+                loc,
+            );
         }
         if class.is_accessor() {
             return self.accessor_element(base.ty, address, index, loc);
@@ -112,7 +124,7 @@ impl<'a> Machine<'a> {
             let goes_on = op == BinaryOp::And;
             let truth = self.condition(left);
             if truth == Truth::Known(!goes_on) {
-                self.look_into(right, |it| drop(it.evaluate(right)));
+                self.look_into(right, |it| _ = it.evaluate(right));
             }
             return self.branch(truth, left.loc, &mut |it, holds| {
                 let truth = if holds == goes_on { it.condition(right) } else { Truth::Known(holds) };
@@ -150,7 +162,9 @@ impl<'a> Machine<'a> {
         if let Some(result) = self.overloaded_operator(op.spelling(), &[*left, *right], loc) {
             return result;
         }
-        let is_stream = left.ty.scalar().is_none() && Class::of(left.ty) != Class::Numeric && !matches!(self.peek(left), Value::Int(_) | Value::Dimensions(_));
+        let is_stream = left.ty.scalar().is_none()
+            && Class::of(left.ty) != Class::Numeric
+            && !matches!(self.peek(left), Value::Int(_) | Value::Dimensions(_));
         if op == BinaryOp::ShiftRight && is_stream && !self.on_device() {
             let value = self.unknown_value(right.ty, Vary::empty(), Origin::Unknown, loc);
             self.write(right, value, AccessKind::Write);
@@ -163,37 +177,58 @@ impl<'a> Machine<'a> {
         self.compute(op, (left, one), (right, other), loc)
     }
 
-    fn compute(&mut self, op: BinaryOp, (left, one): (&Operand<'a>, Value<'a>), (right, other): (&Operand<'a>, Value<'a>), loc: Loc) -> Operand<'a> {
+    fn compute(
+        &mut self,
+        op: BinaryOp,
+        (left, one): (&Operand<'a>, Value<'a>),
+        (right, other): (&Operand<'a>, Value<'a>),
+        loc: Loc,
+    ) -> Operand<'a> {
         let numbers = self.numbers;
-        let is_address = |value: Value, ty: Ty| matches!(value, Value::Pointer(_) | Value::Choice(_)) || ty.pointee().is_some();
+        let is_address =
+            |value: Value, ty: Ty| matches!(value, Value::Pointer(_) | Value::Choice(_)) || ty.pointee().is_some();
         let (left_is_address, right_is_address) = (is_address(one, left.ty), is_address(other, right.ty));
         if left_is_address || right_is_address {
-            return self.compute_with_address(op, if left_is_address { (left, one, other) } else { (right, other, one) }, left_is_address && right_is_address, loc);
+            return self.compute_with_address(
+                op,
+                if left_is_address { (left, one, other) } else { (right, other, one) },
+                left_is_address && right_is_address,
+                loc,
+            );
         }
         let ty = arithmetic_type(left.ty, right.ty);
         let double_literal = self.widening_literal((left, one), (right, other));
         let vary = one.vary() | other.vary();
         let is_constant = |value: Value| value == Value::Real || value.int().is_some_and(|int| int.value().is_some());
-        let value = match (one, other) {
-            (Value::Int(one), Value::Int(other)) if op.compares() => Value::Int(numbers.flag(numbers.compare(op, one, other))),
-            (Value::Tag(one), Value::Tag(other)) if op.compares() => {
-                let are_equal = crate::sycl::api::last_name(&one) == crate::sycl::api::last_name(&other);
-                Value::Int(Int::of((are_equal == (op == BinaryOp::Equal)).into()))
-            }
-            (Value::Int(one), Value::Int(other)) if !ty.is_floating() => Value::Int(numbers.apply(op, one, other)),
-            (Value::Dimensions(all), Value::Int(one)) if !op.compares() => {
-                Value::Dimensions(self.arena.alloc_slice_fill_iter(all.iter().map(|it| numbers.apply(op, *it, one))))
-            }
-            (Value::Dimensions(one), Value::Dimensions(other)) if !op.compares() && one.len() == other.len() => {
-                Value::Dimensions(self.arena.alloc_slice_fill_iter(one.iter().zip(other).map(|(one, other)| numbers.apply(op, *one, *other))))
-            }
-            _ if op.compares() && (left.ty.is_floating() || right.ty.is_floating()) => Value::Int(numbers.flag(Truth::Depends(numbers.fresh_test(vary)))),
-            _ if is_constant(one) && is_constant(other) => Value::Real,
-            _ => Value::Unknown(vary),
-        };
+        let value =
+            match (one, other) {
+                (Value::Int(one), Value::Int(other)) if op.compares() => {
+                    Value::Int(numbers.flag(numbers.compare(op, one, other)))
+                }
+                (Value::Tag(one), Value::Tag(other)) if op.compares() => {
+                    let are_equal = crate::sycl::api::last_name(&one) == crate::sycl::api::last_name(&other);
+                    Value::Int(Int::of((are_equal == (op == BinaryOp::Equal)).into()))
+                }
+                (Value::Int(one), Value::Int(other)) if !ty.is_floating() => Value::Int(numbers.apply(op, one, other)),
+                (Value::Dimensions(all), Value::Int(one)) if !op.compares() => Value::Dimensions(
+                    self.arena.alloc_slice_fill_iter(all.iter().map(|it| numbers.apply(op, *it, one))),
+                ),
+                (Value::Dimensions(one), Value::Dimensions(other)) if !op.compares() && one.len() == other.len() => {
+                    Value::Dimensions(self.arena.alloc_slice_fill_iter(
+                        one.iter().zip(other).map(|(one, other)| numbers.apply(op, *one, *other)),
+                    ))
+                }
+                _ if op.compares() && (left.ty.is_floating() || right.ty.is_floating()) => {
+                    Value::Int(numbers.flag(Truth::Depends(numbers.fresh_test(vary))))
+                }
+                _ if is_constant(one) && is_constant(other) => Value::Real,
+                _ => Value::Unknown(vary),
+            };
         match (op.compares(), value) {
             (true, _) => Operand::new(if Class::of(ty) == Class::Numeric { Ty::Unknown } else { Ty::BOOL }, value, loc),
-            (_, Value::Int(only)) if matches!(Class::of(ty), Class::Range | Class::Id) => Operand::new(ty, Value::Dimensions(self.keep(&[only])), loc),
+            (_, Value::Int(only)) if matches!(Class::of(ty), Class::Range | Class::Id) => {
+                Operand::new(ty, Value::Dimensions(self.keep(&[only])), loc)
+            }
             _ => Operand { double_literal, ..Operand::new(ty, value, loc) },
         }
     }
@@ -212,12 +247,22 @@ impl<'a> Machine<'a> {
         Some(literal)
     }
 
-    fn compute_with_address(&mut self, op: BinaryOp, (pointer, address, other): (&Operand<'a>, Value<'a>, Value<'a>), are_both: bool, loc: Loc) -> Operand<'a> {
+    fn compute_with_address(
+        &mut self,
+        op: BinaryOp,
+        (pointer, address, other): (&Operand<'a>, Value<'a>, Value<'a>),
+        are_both: bool,
+        loc: Loc,
+    ) -> Operand<'a> {
         let vary = address.vary() | other.vary();
         match op {
             BinaryOp::Equal | BinaryOp::NotEqual if other == Value::NULL => {
                 let is_set = self.truth_of(address);
-                Operand::new(Ty::BOOL, Value::Int(self.numbers.flag(if op == BinaryOp::Equal { is_set.negated() } else { is_set })), loc)
+                Operand::new(
+                    Ty::BOOL,
+                    Value::Int(self.numbers.flag(if op == BinaryOp::Equal { is_set.negated() } else { is_set })),
+                    loc,
+                )
             }
             _ if op.compares() => Operand::new(Ty::BOOL, Value::Unknown(vary), loc),
             BinaryOp::Add | BinaryOp::Subtract if !are_both && Class::of(pointer.ty) != Class::String => {
@@ -228,7 +273,9 @@ impl<'a> Machine<'a> {
                 let ty = if let Ty::Array(element, _) = pointer.ty { Ty::Pointer(element) } else { pointer.ty };
                 Operand::new(ty, self.offset_by(address, bytes), loc)
             }
-            BinaryOp::Subtract => Operand::new(Ty::Scalar(Scalar::Long), Value::Int(self.numbers.fresh(vary | Vary::UNKNOWN)), loc),
+            BinaryOp::Subtract => {
+                Operand::new(Ty::Scalar(Scalar::Long), Value::Int(self.numbers.fresh(vary | Vary::UNKNOWN)), loc)
+            }
             _ => {
                 self.escape(address);
                 self.escape(other);
@@ -237,7 +284,12 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub(super) fn assignment(&mut self, op: Option<BinaryOp>, [target, source]: &'a [Expr; 2], loc: Loc) -> Operand<'a> {
+    pub(super) fn assignment(
+        &mut self,
+        op: Option<BinaryOp>,
+        [target, source]: &'a [Expr; 2],
+        loc: Loc,
+    ) -> Operand<'a> {
         let source = self.evaluate(source);
         let written = self.evaluate(target);
         if let (ExprKind::Index(parts), true) = (&target.kind, written.is_temporary()) {
@@ -259,15 +311,22 @@ impl<'a> Machine<'a> {
     /// The result of an assignment, which reading does not make a second access of.
     fn after_update(&mut self, target: &Operand<'a>, loc: Loc) -> Operand<'a> {
         match target.slot() {
-            Some(slot) if Class::of(target.ty) != Class::Atomic => Operand::stored(target.ty, Some(slot), Value::Unset, loc),
-            _ => Operand::new(Ty::Unknown, Value::Unknown(if self.on_device() { Vary::UNKNOWN } else { Vary::empty() }), loc),
+            Some(slot) if Class::of(target.ty) != Class::Atomic => {
+                Operand::stored(target.ty, Some(slot), Value::Unset, loc)
+            }
+            _ => Operand::new(
+                Ty::Unknown,
+                Value::Unknown(if self.on_device() { Vary::UNKNOWN } else { Vary::empty() }),
+                loc,
+            ),
         }
     }
 
     pub(super) fn assign(&mut self, target: &Operand<'a>, source: &Operand<'a>) {
         if Class::of(target.ty) == Class::Atomic {
             self.read(source);
-            return drop(self.atomic_access(target, AccessKind::AtomicWrite));
+            self.atomic_access(target, AccessKind::AtomicWrite);
+            return;
         }
         let converted = self.convert(target.ty, source);
         let value = self.peek(&converted);
@@ -284,7 +343,8 @@ impl<'a> Machine<'a> {
     fn update(&mut self, target: &Operand<'a>, op: BinaryOp, source: &Operand<'a>, loc: Loc) {
         let other = self.number(source);
         if Class::of(target.ty) == Class::Atomic {
-            return drop(self.atomic_access(target, AccessKind::AtomicUpdate));
+            self.atomic_access(target, AccessKind::AtomicUpdate);
+            return;
         }
         let one = match self.peek(target) {
             Value::Dimensions(&[only]) => Value::Int(only),
@@ -292,15 +352,26 @@ impl<'a> Machine<'a> {
             value => value,
         };
         let result = self.compute(op, (target, one), (source, other), loc);
-        let converted = if is_opaque(target.ty) || target.ty.instance().is_some() { result } else { self.convert(target.ty, &result) };
+        let converted = if is_opaque(target.ty) || target.ty.instance().is_some() {
+            result
+        } else {
+            self.convert(target.ty, &result)
+        };
         let value = self.peek(&converted);
         // A class's own operator may be atomic, or do anything else.
-        let is_plain = target.ty.scalar().is_some() || matches!(target.ty, Ty::Pointer(_) | Ty::Parameter(_)) || Class::of(target.ty) == Class::Numeric;
+        let is_plain = target.ty.scalar().is_some()
+            || matches!(target.ty, Ty::Pointer(_) | Ty::Parameter(_))
+            || Class::of(target.ty) == Class::Numeric;
         self.write(target, value, if is_plain { AccessKind::Update } else { AccessKind::AtomicWrite });
     }
 
     /// Calls the project's own operator, if an operand is of a class that has one.
-    pub(super) fn overloaded_operator(&mut self, spelling: &str, operands: &[Operand<'a>], loc: Loc) -> Option<Operand<'a>> {
+    pub(super) fn overloaded_operator(
+        &mut self,
+        spelling: &str,
+        operands: &[Operand<'a>],
+        loc: Loc,
+    ) -> Option<Operand<'a>> {
         let has_class = |it: &Operand| it.ty.instance().is_some_and(|class| class.class.enumeration.is_none());
         if !operands.iter().any(has_class) {
             return None;
@@ -312,7 +383,9 @@ impl<'a> Machine<'a> {
             if spelling == "=" {
                 self.prefer_copy_or_move(&mut overloads, &operands[1]);
             }
-            if overloads.best.iter().any(|it| !it.declared.decl.is(crate::cpp::ir::Specifiers::DEFAULTED)) && !overloads.is_doubtful {
+            if overloads.best.iter().any(|it| !it.declared.decl.is(crate::cpp::ir::Specifiers::DEFAULTED))
+                && !overloads.is_doubtful
+            {
                 return Some(self.invoke(overloads, Some(operands[0]), &operands[1..], loc, loc));
             }
         }
@@ -337,7 +410,9 @@ pub(super) fn element_type<'a>(ty: Ty<'a>, address: Value<'a>) -> Ty<'a> {
         Class::String => Ty::Scalar(Scalar::Char),
         Class::SmartPointer if let Ty::Array(element, _) = ty.argument(0).bare() => *element,
         class if class.is_indexable() || class == Class::Atomic => ty.argument(0).bare(),
-        _ => ty.pointee().or_else(|| address.pointer().map(|pointer| pointer.block.0.element.get())).unwrap_or_default(),
+        _ => {
+            ty.pointee().or_else(|| address.pointer().map(|pointer| pointer.block.0.element.get())).unwrap_or_default()
+        }
     }
 }
 

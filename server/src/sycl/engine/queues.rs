@@ -22,7 +22,16 @@ fn is_action(name: &str) -> bool {
 impl<'a> Machine<'a> {
     pub(super) fn unknown_queue(&self, order: Order) -> &'a Queue<'a> {
         let (order, has_escaped, barrier) = (Cell::new(order), Cell::new(true), Cell::new(0));
-        self.arena.alloc(Queue { construction: None, order, context: None, profiles: None, is_cpu: false, has_escaped, barrier })
+        self.arena.alloc(Queue {
+            construction: None,
+            order,
+            context: None,
+            profiles: None,
+            has_properties: true,
+            is_cpu: false,
+            has_escaped,
+            barrier,
+        })
     }
 
     /// The tags and properties among some arguments, and whether an unknown one may be there too.
@@ -45,9 +54,14 @@ impl<'a> Machine<'a> {
     pub(super) fn construct_queue(&mut self, arguments: &[Operand<'a>], loc: Loc) -> Value<'a> {
         let first = arguments.first().map(|first| (first.ty, self.peek(first)));
         if let (Some((ty, value)), 1) = (first, arguments.len())
-            && is_opaque(ty) && !matches!(value, Value::Tag(_) | Value::List(_))
+            && is_opaque(ty)
+            && !matches!(value, Value::Tag(_) | Value::List(_))
         {
-            return if matches!(value, Value::Queue(_)) { value } else { Value::Queue(Same(self.unknown_queue(Order::Unknown))) };
+            return if matches!(value, Value::Queue(_)) {
+                value
+            } else {
+                Value::Queue(Same(self.unknown_queue(Order::Unknown)))
+            };
         }
         let (tags, _) = self.tags(arguments);
         // The property list comes last.
@@ -55,12 +69,18 @@ impl<'a> Machine<'a> {
         let has = |name: &str| tags.iter().any(|tag| last_name(tag) == name);
         let known = |it: &Self, name: &str| match has(name) {
             true => Some(true),
-            false => (!has_unknown && !it.program.skipped_code_mentions(it.scope.code, name)).then_some(false),
+            false => (!has_unknown && !it.program.skipped_code_mentions(it.scope.unit, name)).then_some(false),
         };
-        let order = known(self, "in_order").map_or(Order::Unknown, |is| if is { Order::InOrder } else { Order::OutOfOrder });
+        let order =
+            known(self, "in_order").map_or(Order::Unknown, |is| if is { Order::InOrder } else { Order::OutOfOrder });
         let context = match first {
             Some((_, Value::Context(context))) => Some(context),
-            Some((ty, value)) if Class::of(ty) == Class::Context || is_opaque(ty) && !matches!(value, Value::Tag(_) | Value::List(_)) => None,
+            Some((ty, value))
+                if Class::of(ty) == Class::Context
+                    || is_opaque(ty) && !matches!(value, Value::Tag(_) | Value::List(_)) =>
+            {
+                None
+            }
             _ => Some(Context::Default),
         };
         Value::Queue(Same(self.arena.alloc(Queue {
@@ -68,7 +88,11 @@ impl<'a> Machine<'a> {
             order: Cell::new(order),
             context,
             profiles: known(self, "enable_profiling"),
-            is_cpu: (has("cpu_selector_v") || has("cpu_selector")) && !self.program.skipped_code_mentions(self.scope.code, "gpu_selector_v"),
+            has_properties: has_unknown
+                || tags.iter().any(|tag| tag.contains("property::"))
+                || arguments.iter().any(|it| Class::of(it.ty) == Class::Properties),
+            is_cpu: (has("cpu_selector_v") || has("cpu_selector"))
+                && !self.program.skipped_code_mentions(self.scope.unit, "gpu_selector_v"),
             has_escaped: Cell::new(false),
             barrier: Cell::new(0),
         })))
@@ -113,16 +137,25 @@ impl<'a> Machine<'a> {
             }
             ("sycl", "wait" | "wait_and_throw", [events]) => self.wait_for_events(events, loc),
             ("sycl" | "", "reduction", [_, _, ..]) => self.reduction(call),
-            ("sycl", "submit" | "submit_with_event", [queue, rest @ ..]) => self.submit(queue, &LibraryCall { arguments: rest, ..*call }),
-            ("sycl", name, [target, rest @ ..]) if full.matches("::").count() > 1 && let Some(name) = launch_member(name) => {
+            ("sycl", "submit" | "submit_with_event", [queue, rest @ ..]) => {
+                self.submit(queue, &LibraryCall { arguments: rest, ..*call })
+            }
+            ("sycl", name, [target, rest @ ..])
+                if full.matches("::").count() > 1
+                    && let Some(name) = launch_member(name) =>
+            {
                 self.runtime_member(target, &LibraryCall { name, arguments: rest, ..*call })?
             }
             ("dpct" | "syclcompat", "get_in_order_queue" | "get_default_queue" | "get_out_of_order_queue", []) => {
-                let is_in_order = call.name == "get_in_order_queue" || call.name == "get_default_queue" && !self.scope.unit.text.defined.contains(&symbol!("DPCT_USM_LEVEL_NONE"));
+                let is_in_order = call.name == "get_in_order_queue"
+                    || call.name == "get_default_queue"
+                        && !self.scope.unit.text.defined.contains(&symbol!("DPCT_USM_LEVEL_NONE"));
                 let queue = self.default_queue(if is_in_order { Order::InOrder } else { Order::OutOfOrder });
                 self.typed(symbol!("sycl::queue"), Value::Queue(Same(queue)), loc)
             }
-            ("dpct" | "syclcompat", "get_current_device" | "get_device", _) => self.typed(symbol!("dpct::device_ext"), Value::UNKNOWN, loc),
+            ("dpct" | "syclcompat", "get_current_device" | "get_device", _) => {
+                self.typed(symbol!("dpct::device_ext"), Value::UNKNOWN, loc)
+            }
             _ => return None,
         })
     }
@@ -142,7 +175,9 @@ impl<'a> Machine<'a> {
                 let queue = self.queue_of(object);
                 let command = self.open_command(queue, call.name_loc, loc);
                 let events = match (name, arguments) {
-                    ("single_task", [events @ .., _]) | ("parallel_for", [_, events @ .., _]) | ("prefetch", [_, _, events @ ..]) => events,
+                    ("single_task", [events @ .., _])
+                    | ("parallel_for", [_, events @ .., _])
+                    | ("prefetch", [_, _, events @ ..]) => events,
                     _ => arguments.get(3..).unwrap_or_default(),
                 };
                 events.iter().for_each(|events| self.depend_on(command, events));
@@ -172,7 +207,11 @@ impl<'a> Machine<'a> {
             }
             (Class::Queue, "throw_asynchronous") => Operand::unknown(loc),
             (Class::Handler, name) => {
-                let command = if let Value::Handler(command) = value { command.0 } else { self.open_command(self.unknown_queue(Order::Unknown), call.name_loc, loc) };
+                let command = if let Value::Handler(command) = value {
+                    command.0
+                } else {
+                    self.open_command(self.unknown_queue(Order::Unknown), call.name_loc, loc)
+                };
                 match name {
                     "depends_on" => arguments.iter().for_each(|events| self.depend_on(command, events)),
                     "require" => arguments.iter().for_each(|accessor| self.require(command, accessor)),
@@ -182,7 +221,9 @@ impl<'a> Machine<'a> {
                 }
                 Operand::new(Ty::Void, Value::UNKNOWN, loc)
             }
-            (Class::Event, "wait" | "wait_and_throw") => self.wait_for_events(arguments.first().unwrap_or(object), call.name_loc),
+            (Class::Event, "wait" | "wait_and_throw") => {
+                self.wait_for_events(arguments.first().unwrap_or(object), call.name_loc)
+            }
             (Class::Event, "get_profiling_info") => {
                 if let (Value::Event(command), true) = (value, self.is_live() && !self.run.asks_queue_properties) {
                     self.facts.profiling_queries.push((self.site(call.name_loc), command.0));
@@ -192,7 +233,8 @@ impl<'a> Machine<'a> {
             // Polling an event's status is a wait that we cannot see the end of.
             (Class::Event, "get_info") => self.wait_for_events(object, call.name_loc),
             (Class::UsmAllocator, "allocate") if let [count] = arguments => {
-                let allocation = self.allocate(usm_kind(object.ty.argument(1)), Some(object.ty.argument(0).bare()), count, &[], loc);
+                let allocation =
+                    self.allocate(usm_kind(object.ty.argument(1)), Some(object.ty.argument(0).bare()), count, &[], loc);
                 self.peek(&allocation).pointer().inspect(|pointer| pointer.block.0.has_escaped.set(true));
                 allocation
             }
@@ -211,8 +253,23 @@ impl<'a> Machine<'a> {
         let parameter = last.and_then(|last| self.first_parameter(last)).map(Class::of);
         match call.name {
             "submit" if parameter == Some(Class::Handler) => Some(Class::Queue),
-            "submit" if parameter.is_some() && self.scope.code.slice(call.loc).iter().any(|it| is_action(it.as_str()) && it.as_str().contains('_')) => Some(Class::Queue),
-            "parallel_for" if call.arguments.iter().any(is_sycl) || parameter.is_some_and(|it| it == Class::Id || it.is_work_item_handle()) => Some(Class::Queue),
+            "submit"
+                if parameter.is_some()
+                    && self
+                        .scope
+                        .code
+                        .slice(call.loc)
+                        .iter()
+                        .any(|it| is_action(it.as_str()) && it.as_str().contains('_')) =>
+            {
+                Some(Class::Queue)
+            }
+            "parallel_for"
+                if call.arguments.iter().any(is_sycl)
+                    || parameter.is_some_and(|it| it == Class::Id || it.is_work_item_handle()) =>
+            {
+                Some(Class::Queue)
+            }
             "single_task" | "parallel_for_work_group" if parameter.is_some() => Some(Class::Queue),
             "memcpy" | "memset" if call.arguments.len() == 3 => Some(Class::Queue),
             "wait" | "wait_and_throw" => Some(Class::Event),
@@ -274,7 +331,9 @@ impl<'a> Machine<'a> {
 fn launch_member(function: &str) -> Option<&'static str> {
     match function {
         "single_task" | "launch_task" => Some("single_task"),
-        "parallel_for" | "nd_launch" | "launch" | "launch_grouped" | "launch_reduce" | "launch_grouped_reduce" => Some("parallel_for"),
+        "parallel_for" | "nd_launch" | "launch" | "launch_grouped" | "launch_reduce" | "launch_grouped_reduce" => {
+            Some("parallel_for")
+        }
         _ => None,
     }
 }

@@ -80,7 +80,11 @@ impl<'a> Machine<'a> {
     fn if_statement(&mut self, branch: &'a If) {
         let side = |holds: bool| if holds { Some(&branch.then) } else { branch.otherwise.as_ref() };
         let mut mode = self.mode;
-        let truth = if branch.is_constexpr { self.quietly(|it| it.condition(&branch.condition)) } else { self.condition(&branch.condition) };
+        let truth = if branch.is_constexpr {
+            self.quietly(|it| it.condition(&branch.condition))
+        } else {
+            self.condition(&branch.condition)
+        };
         let truth = match truth {
             Truth::Known(holds) if !branch.is_constexpr => {
                 side(!holds).inspect(|other| self.look_into(*other, |it| it.scoped(other)));
@@ -88,7 +92,11 @@ impl<'a> Machine<'a> {
             }
             Truth::Depends(test) if branch.is_constexpr => {
                 mode = Mode { is_uncertain: true, ..mode };
-                Truth::Depends(if test.vary.is_empty() { test } else { self.numbers.fresh_test(if self.on_device() { Vary::empty() } else { Vary::UNKNOWN }) })
+                Truth::Depends(if test.vary.is_empty() {
+                    test
+                } else {
+                    self.numbers.fresh_test(if self.on_device() { Vary::empty() } else { Vary::UNKNOWN })
+                })
             }
             _ => truth,
         };
@@ -131,7 +139,11 @@ impl<'a> Machine<'a> {
             Type::Decltype(_) => Ty::Unknown,
             _ => self.sema().resolve(written, &callee.scope),
         };
-        let is_own = |slot: &Slot| self.owned[self.frame.first_owned..].iter().any(|&it| self.locals[it as usize].operand.slot() == Some(*slot));
+        let is_own = |slot: &Slot| {
+            self.owned[self.frame.first_owned..]
+                .iter()
+                .any(|&it| self.locals[it as usize].operand.slot() == Some(*slot))
+        };
         let operand = match operand.slot().filter(|_| operand.ty.scalar().is_none()).filter(is_own) {
             // A local is moved out, and not destroyed.
             Some(slot) => {

@@ -12,20 +12,36 @@ use crate::sycl::model::*;
 impl<'a> Machine<'a> {
     pub(super) fn transfer(&mut self, command: &'a Command<'a>, call: &LibraryCall<'a, '_>) {
         let (target, source, amount) = match (call.name, call.arguments) {
-            ("memcpy", [target, source, amount, ..]) | ("copy", [source, target, amount, ..]) => (target, Some(source), Some(amount)),
+            ("memcpy", [target, source, amount, ..]) | ("copy", [source, target, amount, ..]) => {
+                (target, Some(source), Some(amount))
+            }
             ("copy", [source, target]) => (target, Some(source), None),
-            ("memset" | "fill", [target, _, amount, ..]) | ("prefetch" | "mem_advise", [target, amount, ..]) => (target, None, Some(amount)),
+            ("memset" | "fill", [target, _, amount, ..]) | ("prefetch" | "mem_advise", [target, amount, ..]) => {
+                (target, None, Some(amount))
+            }
             ("fill" | "update_host", [target, ..]) => (target, None, None),
-            _ => return drop(self.opaque_call(None, None, call.arguments, call.loc)),
+            _ => {
+                self.opaque_call(None, None, call.arguments, call.loc);
+                return;
+            }
         };
         let writes = !matches!(call.name, "prefetch" | "mem_advise" | "update_host");
-        command.kind.set(if source.is_some() { CommandKind::Copy } else if writes { CommandKind::Fill } else { CommandKind::Other });
+        command.kind.set(if source.is_some() {
+            CommandKind::Copy
+        } else if writes {
+            CommandKind::Fill
+        } else {
+            CommandKind::Other
+        });
         let (to, from) = (self.read(target), source.map_or(Value::UNKNOWN, |source| self.read(source)));
         let counts_elements = matches!(call.name, "copy" | "fill");
         let counted = match call.name {
             _ if !call.types.is_empty() => call.type_argument(0).bare(),
             "fill" => call.arguments.get(1).map_or(Ty::Unknown, |pattern| pattern.ty),
-            _ => Some(element_type(target.ty, to)).filter(|ty| !ty.is_unknown()).or(source.map(|it| element_type(it.ty, from))).unwrap_or_default(),
+            _ => Some(element_type(target.ty, to))
+                .filter(|ty| !ty.is_unknown())
+                .or(source.map(|it| element_type(it.ty, from)))
+                .unwrap_or_default(),
         };
         let unit = if counts_elements { self.size_of(counted) } else { Int::ONE };
         let amount = amount.map(|amount| (self.site(amount.loc), self.integer(amount)));
@@ -36,27 +52,49 @@ impl<'a> Machine<'a> {
         let copied = from.pointer().and_then(|from| from.block.0.variable).filter(|it| it.ty.scalar().is_none());
         self.cases(to, target.loc, &mut |it, to| {
             it.cases(from, target.loc, &mut |it, from| {
-                let ends = [Some((target, to)), source.map(|source| (source, from))].map(|end| it.transfer_end(end?.0, end?.1));
-                let can_run_on_host = ends[0].is_some_and(|end| it.pending_users(end.pointer.block.0).is_empty());
+                let ends = [Some((target, to)), source.map(|source| (source, from))]
+                    .map(|end| it.transfer_end(end?.0, end?.1));
+                let can_run_on_host = command.call.loc == call.loc
+                    && ends[0].is_some_and(|end| it.pending_users(end.pointer.block.0).is_empty());
                 if it.is_live() {
-                    let (site, is_certain, is_cpu_queue) = (it.site(call.name_loc), it.run.open_cases == 0, command.queue.is_cpu);
+                    let (site, is_certain) = (it.site(call.name_loc), it.run.open_cases == 0);
                     let [target, source] = ends;
-                    let transfer = Transfer { site, call: it.site(call.loc), target, source, amount, unit, counts_elements, is_certain, is_cpu_queue, can_run_on_host };
+                    let transfer = Transfer {
+                        site,
+                        call: it.site(call.loc),
+                        target,
+                        source,
+                        amount,
+                        unit,
+                        counts_elements,
+                        is_certain,
+                        name: call.name,
+                        can_run_on_host,
+                    };
                     it.facts.transfers.push(transfer);
                 }
                 for (end, kind) in ends.into_iter().zip([writes.then_some(AccessKind::Write), Some(AccessKind::Read)]) {
-                    let Some(end) = end.filter(|end| end.pointer.block.0.accessor.is_none() && it.run.open_cases == 0) else { continue };
-                    it.add_uses(command, &[Use { extent: Extent { start: end.pointer, size }, kind, site: end.site, capture: None }]);
+                    let Some(end) = end.filter(|end| end.pointer.block.0.accessor.is_none() && it.run.open_cases == 0)
+                    else {
+                        continue;
+                    };
+                    it.add_uses(
+                        command,
+                        &[Use { extent: Extent { start: end.pointer, size }, kind, site: end.site, capture: None }],
+                    );
                 }
             });
         });
         if writes {
-            to.each(None, &mut |to| drop(to.pointer().inspect(|to| to.block.0.is_written.set(true))));
+            to.each(None, &mut |to| _ = to.pointer().inspect(|to| to.block.0.is_written.set(true)));
             self.forget_contents(to);
         }
         // A struct of pointers that is uploaded still holds them.
         if let Some(copied) = copied {
-            let copy = self.captured_copy(&Operand { place: Place::Stored { slot: copied.slot(), address: Value::Unset }, ..copied }, false);
+            let copy = self.captured_copy(
+                &Operand { place: Place::Stored { slot: copied.slot(), address: Value::Unset }, ..copied },
+                false,
+            );
             let value = self.peek(&copy);
             self.escape(value);
             if let Some(to) = to.pointer().filter(|to| to.block.0.variable.is_none()) {
@@ -69,8 +107,9 @@ impl<'a> Machine<'a> {
     fn transfer_end(&mut self, argument: &Operand<'a>, address: Value<'a>) -> Option<TransferEnd<'a>> {
         let pointer = address.pointer().filter(|_| Class::of(argument.ty) != Class::Vector)?;
         let block = pointer.block.0;
-        let element = Some(element_type(argument.ty, address)).filter(|ty| *ty != Ty::Void).unwrap_or(block.element.get());
-        let (site, is_unwritten) = (self.site(argument.loc), !block.is_written.get());
+        let element =
+            Some(element_type(argument.ty, address)).filter(|ty| *ty != Ty::Void).unwrap_or(block.element.get());
+        let (site, is_unwritten) = (self.site(argument.loc), !block.is_written.get() && !self.depends_on_iteration());
         if block.name.get().is_empty() && block.variable.is_some() {
             block.name.set(site.subject().as_str().into());
         }
@@ -82,7 +121,8 @@ impl<'a> Machine<'a> {
         let (variable, rest) = (&call.arguments[0], &call.arguments[1..]);
         rest.iter().for_each(|argument| self.launch_if_callable(argument, call.name_loc));
         let (tags, has_unknown) = self.tags(&rest[rest.len() - 1..]);
-        let starts_afresh = has_unknown && rest.len() > 1 || tags.iter().any(|tag| last_name(tag) == "initialize_to_identity");
+        let starts_afresh =
+            has_unknown && rest.len() > 1 || tags.iter().any(|tag| last_name(tag) == "initialize_to_identity");
         let address = self.read(variable);
         if let Value::Buffer(buffer) = address {
             let accessor = self.sema().external(symbol!("sycl::accessor"), &[]);
@@ -94,10 +134,21 @@ impl<'a> Machine<'a> {
             let (site, whole) = (self.site(call.name_loc), self.site(call.loc));
             let target = Some(TransferEnd { is_unwritten: target.is_unwritten && !starts_afresh, ..target });
             let (source, amount, unit) = (None, None, Int::ONE);
-            let (counts_elements, is_cpu_queue, can_run_on_host) = (false, false, false);
-            self.facts.transfers.push(Transfer { site, call: whole, target, source, amount, unit, counts_elements, is_certain, is_cpu_queue, can_run_on_host });
+            let (counts_elements, can_run_on_host) = (false, false);
+            self.facts.transfers.push(Transfer {
+                site,
+                call: whole,
+                target,
+                source,
+                amount,
+                unit,
+                counts_elements,
+                is_certain,
+                name: call.name,
+                can_run_on_host,
+            });
         }
-        address.each(None, &mut |it| drop(it.pointer().inspect(|it| it.block.0.is_written.set(true))));
+        address.each(None, &mut |it| _ = it.pointer().inspect(|it| it.block.0.is_written.set(true)));
         self.forget_contents(address);
         Operand::new(self.sema().external(symbol!("sycl::(reduction)"), &[]), address, variable.loc)
     }

@@ -16,18 +16,27 @@ impl<'a> Machine<'a> {
         let root = full.split_once("::").map_or("", |(root, _)| root);
         let (arguments, count) = (call.arguments, call.arguments.len());
         let kind = match (root, call.name.trim_end_matches("_annotated")) {
-            ("sycl" | "", "free") if count == 2 => return Some(self.release(&arguments[0], Releaser::Sycl, Some(&arguments[1]), call.loc)),
-            ("syclcompat", "free") if count > 0 => return Some(self.release(&arguments[0], Releaser::Sycl, arguments.get(1), call.loc)),
+            ("sycl" | "", "free") if count == 2 => {
+                return Some(self.release(&arguments[0], Releaser::Sycl, Some(&arguments[1]), call.loc));
+            }
+            ("syclcompat", "free") if count > 0 => {
+                return Some(self.release(&arguments[0], Releaser::Sycl, arguments.get(1), call.loc));
+            }
             ("sycl", "get_pointer_type") => {
-                self.facts.checks_memory_kinds = true;
+                (self.facts.checks_memory_kinds, self.facts.asks_pointer_kinds) = (true, true);
                 return Some(Operand::unknown(call.loc));
             }
-            ("sycl", "malloc_device" | "aligned_alloc_device") | ("dpct", "dpct_malloc") | ("syclcompat", "malloc") => UsmKind::Device,
+            ("sycl", "malloc_device" | "aligned_alloc_device") | ("dpct", "dpct_malloc") | ("syclcompat", "malloc") => {
+                UsmKind::Device
+            }
             ("sycl" | "syclcompat", "malloc_shared" | "aligned_alloc_shared") => UsmKind::Shared,
             ("sycl" | "syclcompat", "malloc_host" | "aligned_alloc_host") => UsmKind::Host,
             ("sycl" | "", "malloc" | "aligned_alloc") if count >= 3 => {
                 let tags = self.tags(arguments).0;
-                tags.iter().map(|tag| usm_kind(Ty::Tag(*tag))).find(|kind| *kind != UsmKind::Unknown).unwrap_or(UsmKind::Unknown)
+                tags.iter()
+                    .map(|tag| usm_kind(Ty::Tag(*tag)))
+                    .find(|kind| *kind != UsmKind::Unknown)
+                    .unwrap_or(UsmKind::Unknown)
             }
             _ => return None,
         };
@@ -40,14 +49,24 @@ impl<'a> Machine<'a> {
     }
 
     /// `element` is absent for the untyped forms, which count bytes.
-    pub(super) fn allocate(&mut self, kind: UsmKind, element: Option<Ty<'a>>, amount: &Operand<'a>, rest: &[Operand<'a>], loc: Loc) -> Operand<'a> {
+    pub(super) fn allocate(
+        &mut self,
+        kind: UsmKind,
+        element: Option<Ty<'a>>,
+        amount: &Operand<'a>,
+        rest: &[Operand<'a>],
+        loc: Loc,
+    ) -> Operand<'a> {
         let count = self.integer(amount);
         let size = self.numbers.multiply(count, element.map_or(Int::ONE, |element| self.size_of(element)));
         let block = Block {
             size: Some(size),
             size_argument: Some((self.site(amount.loc), count, element.is_some())),
             context: rest.iter().find_map(|argument| self.context_of(argument)),
-            queue_argument: rest.first().filter(|first| Class::of(first.ty) == Class::Queue).map(|first| self.site(first.loc)),
+            queue_argument: rest
+                .first()
+                .filter(|first| Class::of(first.ty) == Class::Queue)
+                .map(|first| self.site(first.loc)),
             state: self.store.add(Value::State(State::NotYet), Origin::Stack, Vary::empty()),
             is_written: Cell::new(false),
             ..self.block(Origin::Usm(kind), element.unwrap_or(Ty::Void), loc)
@@ -69,7 +88,13 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub(super) fn release(&mut self, argument: &Operand<'a>, releaser: Releaser, queue: Option<&Operand<'a>>, loc: Loc) -> Operand<'a> {
+    pub(super) fn release(
+        &mut self,
+        argument: &Operand<'a>,
+        releaser: Releaser,
+        queue: Option<&Operand<'a>>,
+        loc: Loc,
+    ) -> Operand<'a> {
         let address = self.read(argument);
         let context = queue.and_then(|queue| self.context_of(queue));
         if !self.is_live() || self.task.is_some() || self.on_device() {
@@ -92,9 +117,26 @@ impl<'a> Machine<'a> {
             if let Some(queue) = queue.filter(|_| is_foreign) {
                 it.facts.foreign_uses.push((site, block, it.site(queue.loc)));
             }
-            let (argument, statement, queue_argument) = (it.site(argument.loc), it.site(it.frame.statement), queue.map(|queue| it.site(queue.loc)));
+            let (argument, statement, queue_argument) = (
+                it.site(argument.loc),
+                it.site(it.frame.statement),
+                queue
+                    .filter(|queue| {
+                        pending.is_some_and(|pending| it.peek(queue) == Value::Queue(Same(pending.command.queue)))
+                    })
+                    .map(|queue| it.site(queue.loc)),
+            );
             let is_certain = it.run.open_cases == 0;
-            it.facts.releases.push(Release { site, argument, statement, releaser, pointer, is_certain, pending, queue_argument });
+            it.facts.releases.push(Release {
+                site,
+                argument,
+                statement,
+                releaser,
+                pointer,
+                is_certain,
+                pending,
+                queue_argument,
+            });
             match releaser {
                 Releaser::Sycl if pointer.offset == Int::ZERO => it.end_life(block.state, loc),
                 Releaser::Free | Releaser::Delete if !is_usm => it.note_death(block, loc, false),

@@ -23,7 +23,11 @@ impl<'a> Machine<'a> {
     /// Gives a temporary a place of its own.
     pub(super) fn place(&mut self, temporary: &Operand<'a>) -> Operand<'a> {
         let value = self.peek(temporary);
-        let value = if matches!(value, Value::Unknown(_)) && !temporary.ty.is_floating() { self.settled(temporary.ty, value, temporary.loc) } else { value };
+        let value = if matches!(value, Value::Unknown(_)) && !temporary.ty.is_floating() {
+            self.settled(temporary.ty, value, temporary.loc)
+        } else {
+            value
+        };
         let slot = self.store.add(value, self.automatic(), Vary::empty());
         Operand::stored(temporary.ty, Some(slot), Value::Unset, temporary.loc)
     }
@@ -98,23 +102,40 @@ impl<'a> Machine<'a> {
                     bound = *only;
                 }
                 self.met_runtime_value = outer;
-                return drop(self.bind_reference(decl.name, ty, &bound, is_const));
+                self.bind_reference(decl.name, ty, &bound, is_const);
+                return;
             }
             Some(value) if decl.is(Specifiers::CONSTEXPR) && !matches!(value.kind, ExprKind::Lambda(_)) => {
                 let constant = self.quietly(|it| it.initializer(&variable.ty, ty, value));
                 self.met_runtime_value = false;
-                if constant.ty.instance().is_some() && constant.ty.scalar().is_none() { Operand::new(constant.ty, Value::UNKNOWN, loc) } else { constant }
+                if constant.ty.instance().is_some() && constant.ty.scalar().is_none() {
+                    Operand::new(constant.ty, Value::UNKNOWN, loc)
+                } else {
+                    constant
+                }
             }
-            Some(value) if let ExprKind::List(arguments) = &value.kind && !is_opaque(ty) => {
+            Some(value)
+                if let ExprKind::List(arguments) = &value.kind
+                    && !is_opaque(ty) =>
+            {
                 let arguments = self.arguments(arguments);
                 self.construct(ty, &arguments, loc)
             }
             Some(value) => self.initializer(&variable.ty, ty, value),
-            None if matches!(ty, Ty::Class(_) | Ty::External(_) | Ty::Array(..)) && !is_opaque(ty) && ty.scalar().is_none() => self.construct(ty, &[], loc),
+            None if matches!(ty, Ty::Class(_) | Ty::External(_) | Ty::Array(..))
+                && !is_opaque(ty)
+                && ty.scalar().is_none() =>
+            {
+                self.construct(ty, &[], loc)
+            }
             None => Operand::new(ty, Value::Unset, loc),
         };
         let initial = self.adopt_unknown(initial);
-        let is_runtime = !is_const || self.met_runtime_value || initial.ty.scalar().is_none_or(|it| it.is_floating()) && !decl.is(Specifiers::CONSTEXPR) && !is_opaque(initial.ty);
+        let is_runtime = !is_const
+            || self.met_runtime_value
+            || initial.ty.scalar().is_none_or(|it| it.is_floating())
+                && !decl.is(Specifiers::CONSTEXPR)
+                && !is_opaque(initial.ty);
         self.met_runtime_value = outer;
         if Class::of(initial.ty).owns_heap_memory() {
             self.note_device(decl.name_loc, Device::Container(decl.name, initial.ty));
@@ -138,9 +159,13 @@ impl<'a> Machine<'a> {
         if !self.on_device() || self.mode.is_quiet {
             return;
         }
-        let element = std::iter::successors(Some(ty), |ty| if let Ty::Array(inner, _) = ty { Some(**inner) } else { None }).last();
+        let element =
+            std::iter::successors(Some(ty), |ty| if let Ty::Array(inner, _) = ty { Some(**inner) } else { None })
+                .last();
         match element.and_then(Ty::scalar) {
-            Some(Scalar::LongDouble | Scalar::Int128) if !decl.is(Specifiers::CONSTEXPR) => self.note_device(variable.type_loc, Device::WideType(decl.name, ty)),
+            Some(Scalar::LongDouble | Scalar::Int128) if !decl.is(Specifiers::CONSTEXPR) => {
+                self.note_device(variable.type_loc, Device::WideType(decl.name, ty))
+            }
             Some(Scalar::Double) => self.note_aspect("fp64", variable.type_loc),
             Some(Scalar::Half) => self.note_aspect("fp16", variable.type_loc),
             _ => {}
@@ -161,7 +186,9 @@ impl<'a> Machine<'a> {
         let is_list = matches!((operand.ty, operand.place), (Ty::Unknown, Place::Temporary(Value::List(_))));
         let needs_conversion = match (ty, operand.ty) {
             _ if is_opaque(ty) => false,
-            (Ty::External(wanted), given) if !is_opaque(given) => wanted.name != given.library_name() && given.instance().is_none(),
+            (Ty::External(wanted), given) if !is_opaque(given) => {
+                wanted.name != given.library_name() && given.instance().is_none()
+            }
             (Ty::Scalar(_), Ty::Scalar(_) | Ty::External(_)) => ty != operand.ty,
             (Ty::Class(_), Ty::Scalar(_) | Ty::Pointer(_)) => true,
             _ => is_list,
@@ -180,11 +207,16 @@ impl<'a> Machine<'a> {
     /// Runs in the caller's code, with the parameter's type already resolved. Gives what the name will stand for.
     pub(super) fn pass(&mut self, parameter: &'a Parameter, ty: Ty<'a>, argument: &Operand<'a>) -> u32 {
         let is_const = parameter.ty.is_const();
-        let is_shared_handle = matches!(Class::of(argument.ty), Class::Buffer | Class::HostAccessor) && !argument.is_temporary();
+        let is_shared_handle =
+            matches!(Class::of(argument.ty), Class::Buffer | Class::HostAccessor) && !argument.is_temporary();
         if parameter.ty.is_reference() || is_shared_handle {
             return self.bind_reference(parameter.name, ty, argument, is_const);
         }
-        let initial = if matches!(parameter.ty.bare(), Type::Auto) || parameter.is_pack { self.deduced(argument) } else { self.convert(ty, argument) };
+        let initial = if matches!(parameter.ty.bare(), Type::Auto) || parameter.is_pack {
+            self.deduced(argument)
+        } else {
+            self.convert(ty, argument)
+        };
         self.define(parameter.name, &initial, is_const, true)
     }
 

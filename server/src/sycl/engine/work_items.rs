@@ -39,28 +39,68 @@ impl<'a> Machine<'a> {
         let size = |kind: AtomKind<'a>| numbers.atom(kind, Vary::empty(), (Some(1), None));
         let id = |kind: IdKind, dimension: usize, vary: Vary, range: Int<'a>| match range.value() {
             Some(1) => Int::ZERO,
-            size => numbers.atom(AtomKind::Id(kind, dimension as u8), vary | Vary::ON_DEVICE, (Some(0), size.filter(|it| *it > 0).map(|it| it - 1))),
+            size => numbers.atom(
+                AtomKind::Id(kind, dimension as u8),
+                vary | Vary::ON_DEVICE,
+                (Some(0), size.filter(|it| *it > 0).map(|it| it - 1)),
+            ),
         };
-        let global_range = launch.global.filter(|it| it.len() == count).unwrap_or_else(|| each(&|_| size(AtomKind::Opaque)));
+        let global_range =
+            launch.global.filter(|it| it.len() == count).unwrap_or_else(|| each(&|_| size(AtomKind::Opaque)));
         if !has_groups {
-            let global = if launch.kind == LaunchKind::Hierarchical { &[] } else { each(&|at| id(IdKind::Global, at, Vary::ITEM, global_range[at])) };
+            let global = if launch.kind == LaunchKind::Hierarchical {
+                &[]
+            } else {
+                each(&|at| id(IdKind::Global, at, Vary::ITEM, global_range[at]))
+            };
             let unknown = numbers.fresh(Vary::UNKNOWN);
-            return Geometry { global, global_range, sub_group: unknown, lane: unknown, is_hierarchical: launch.kind == LaunchKind::Hierarchical, ..Geometry::default() };
+            return Geometry {
+                global,
+                global_range,
+                sub_group: unknown,
+                lane: unknown,
+                is_hierarchical: launch.kind == LaunchKind::Hierarchical,
+                ..Geometry::default()
+            };
         }
-        let local_range = launch.local.filter(|it| it.len() == count).unwrap_or_else(|| each(&|at| size(AtomKind::Id(IdKind::LocalRange, at as u8))));
+        let local_range = launch
+            .local
+            .filter(|it| it.len() == count)
+            .unwrap_or_else(|| each(&|at| size(AtomKind::Id(IdKind::LocalRange, at as u8))));
         let group_range = each(&|at| numbers.apply(BinaryOp::Divide, global_range[at], local_range[at]));
         // Sub-groups are cut from the last dimension.
-        let local = each(&|at| id(IdKind::Local, at, if at + 1 == count { Vary::IN_GROUP } else { Vary::SUB_GROUP }, local_range[at]));
+        let local = each(&|at| {
+            id(IdKind::Local, at, if at + 1 == count { Vary::IN_GROUP } else { Vary::SUB_GROUP }, local_range[at])
+        });
         let group = each(&|at| id(IdKind::Group, at, Vary::GROUP, group_range[at]));
         let global = each(&|at| numbers.add(numbers.multiply(group[at], local_range[at]), local[at]));
         let items = local_range.iter().try_fold(1i64, |items, it| items.checked_mul(it.value()?)).filter(|_| count > 0);
-        let sub_group = id(IdKind::SubGroup, 0, if items.is_some_and(|it| it <= 32) { Vary::UNKNOWN } else { Vary::SUB_GROUP }, numbers.fresh(Vary::empty()));
+        let sub_group = id(
+            IdKind::SubGroup,
+            0,
+            if items.is_some_and(|it| it <= 32) { Vary::UNKNOWN } else { Vary::SUB_GROUP },
+            numbers.fresh(Vary::empty()),
+        );
         let lane = id(IdKind::Lane, 0, Vary::LANE, numbers.fresh(Vary::empty()));
-        Geometry { global, local, group, global_range, local_range, group_range, sub_group, lane, is_hierarchical: false }
+        Geometry {
+            global,
+            local,
+            group,
+            global_range,
+            local_range,
+            group_range,
+            sub_group,
+            lane,
+            is_hierarchical: false,
+        }
     }
 
     pub(super) fn assume_ids_in_range(&mut self, geometry: &Geometry<'a>, loc: Loc) {
-        for (ids, ranges) in [(geometry.global, geometry.global_range), (geometry.local, geometry.local_range), (geometry.group, geometry.group_range)] {
+        for (ids, ranges) in [
+            (geometry.global, geometry.global_range),
+            (geometry.local, geometry.local_range),
+            (geometry.group, geometry.group_range),
+        ] {
             for (id, range) in ids.iter().zip(ranges) {
                 if let Truth::Depends(test) = self.numbers.compare(BinaryOp::Less, *id, *range).on(self.path) {
                     self.assume(test, loc, true);
@@ -74,36 +114,70 @@ impl<'a> Machine<'a> {
         Some(if kind == IdKind::Global { geometry.global } else { geometry.local }).filter(|ids| !ids.is_empty())
     }
 
-    pub(super) fn item_member(&mut self, item: &Operand<'a>, name: &str, arguments: &[Operand<'a>], loc: Loc) -> Option<Operand<'a>> {
+    pub(super) fn item_member(
+        &mut self,
+        item: &Operand<'a>,
+        name: &str,
+        arguments: &[Operand<'a>],
+        loc: Loc,
+    ) -> Option<Operand<'a>> {
         let (class, numbers) = (Class::of(item.ty), self.numbers);
         let geometry = self.kernel.as_ref().map(|kernel| kernel.geometry).unwrap_or_default();
         self.met_runtime_value = true;
         let is_linear = name.contains("linear");
         let query = name.strip_prefix("get_")?.replace("_linear", "").replace("linear_", "");
-        let sub_group_size = self.keep(&[numbers.derived(AtomKind::Named(symbol!("(sub-group size)")), Vary::empty(), (Some(1), None))]);
+        let sub_group_size =
+            self.keep(&[numbers.derived(AtomKind::Named(symbol!("(sub-group size)")), Vary::empty(), (Some(1), None))]);
         let (ids, ranges, is_range) = match (class, query.as_str()) {
-            (Class::NdItem, "sub_group") => return Some(Operand::new(self.sema().external(symbol!("sycl::sub_group"), &[]), Value::UNKNOWN, loc)),
+            (Class::NdItem, "sub_group") => {
+                return Some(Operand::new(self.sema().external(symbol!("sycl::sub_group"), &[]), Value::UNKNOWN, loc));
+            }
             (Class::NdItem, "group") if arguments.is_empty() && !is_linear => {
-                return Some(Operand::new(self.sema().external(symbol!("sycl::group"), item.ty.arguments()), Value::UNKNOWN, loc));
+                return Some(Operand::new(
+                    self.sema().external(symbol!("sycl::group"), item.ty.arguments()),
+                    Value::UNKNOWN,
+                    loc,
+                ));
             }
             (Class::SubGroup, "local_id") => (self.keep(&[geometry.lane]), sub_group_size, false),
             (Class::SubGroup, "group_id") => (self.keep(&[geometry.sub_group]), sub_group_size, false),
             (Class::SubGroup, "local_range" | "max_local_range") => (sub_group_size, sub_group_size, true),
-            (Class::SubGroup, "group_range") => (self.keep(&[numbers.derived(AtomKind::Named(symbol!("(sub-groups)")), Vary::empty(), (Some(1), None))]), sub_group_size, true),
+            (Class::SubGroup, "group_range") => (
+                self.keep(&[numbers.derived(AtomKind::Named(symbol!("(sub-groups)")), Vary::empty(), (Some(1), None))]),
+                sub_group_size,
+                true,
+            ),
             (Class::Item, "id") | (Class::NdItem, "global_id") => (geometry.global, geometry.global_range, false),
             (Class::NdItem | Class::Group, "local_id") => (geometry.local, geometry.local_range, false),
-            (Class::NdItem, "group" | "group_id") | (Class::Group, "group_id" | "id") => (geometry.group, geometry.group_range, false),
-            (Class::Item, "range") | (Class::NdItem | Class::Group, "global_range") => (geometry.global_range, geometry.global_range, true),
-            (Class::NdItem | Class::Group, "local_range" | "max_local_range") => (geometry.local_range, geometry.local_range, true),
+            (Class::NdItem, "group" | "group_id") | (Class::Group, "group_id" | "id") => {
+                (geometry.group, geometry.group_range, false)
+            }
+            (Class::Item, "range") | (Class::NdItem | Class::Group, "global_range") => {
+                (geometry.global_range, geometry.global_range, true)
+            }
+            (Class::NdItem | Class::Group, "local_range" | "max_local_range") => {
+                (geometry.local_range, geometry.local_range, true)
+            }
             (Class::NdItem | Class::Group, "group_range") => (geometry.group_range, geometry.group_range, true),
             _ => return None,
         };
         let vary = if is_range { Vary::empty() } else { Vary::UNKNOWN | Vary::ON_DEVICE };
         let value = match arguments.first().map(|index| self.integer(index).value()) {
             Some(index) => index.and_then(|index| ids.get(usize::try_from(index).ok()?).copied()),
-            None if !is_linear => return Some(self.with_dimensions(if is_range { symbol!("sycl::range") } else { symbol!("sycl::id") }, Some(ids).filter(|it| !it.is_empty()), vary, loc)),
+            None if !is_linear => {
+                return Some(self.with_dimensions(
+                    if is_range { symbol!("sycl::range") } else { symbol!("sycl::id") },
+                    Some(ids).filter(|it| !it.is_empty()),
+                    vary,
+                    loc,
+                ));
+            }
             None if is_range => ids.iter().copied().reduce(|size, length| numbers.multiply(size, length)),
-            None => (!ids.is_empty()).then(|| ids.iter().zip(ranges).fold(Int::ZERO, |linear, (id, range)| numbers.add(numbers.multiply(linear, *range), *id))),
+            None => (!ids.is_empty()).then(|| {
+                ids.iter()
+                    .zip(ranges)
+                    .fold(Int::ZERO, |linear, (id, range)| numbers.add(numbers.multiply(linear, *range), *id))
+            }),
         };
         Some(Operand::new(Ty::SIZE, Value::Int(value.unwrap_or_else(|| numbers.fresh(vary))), loc))
     }
@@ -112,15 +186,35 @@ impl<'a> Machine<'a> {
         let (class, loc) = (Class::of(object.ty), call.loc);
         match (class, call.name) {
             (Class::Atomic, name) => {
-                call.arguments.iter().for_each(|argument| drop(self.read(argument)));
+                call.arguments.iter().for_each(|argument| _ = self.read(argument));
                 if self.tags(call.arguments).0.iter().any(|tag| tag.contains("memory_scope")) {
                     let pointer = self.peek(object).pointer();
-                    self.facts.atomics.iter_mut().rev().take(8).filter(|it| Some(it.pointer) == pointer).for_each(|it| it.scope = "");
+                    self.facts
+                        .atomics
+                        .iter_mut()
+                        .rev()
+                        .take(8)
+                        .filter(|it| Some(it.pointer) == pointer)
+                        .for_each(|it| it.scope = "");
                 }
-                call.arguments.first().filter(|_| name.starts_with("compare_exchange")).inspect(|expected| self.forget(expected));
-                Some(self.atomic_access(object, if name == "store" { AccessKind::AtomicWrite } else if name == "load" { AccessKind::Read } else { AccessKind::AtomicUpdate }))
+                call.arguments
+                    .first()
+                    .filter(|_| name.starts_with("compare_exchange"))
+                    .inspect(|expected| self.forget(expected));
+                Some(self.atomic_access(
+                    object,
+                    if name == "store" {
+                        AccessKind::AtomicWrite
+                    } else if name == "load" {
+                        AccessKind::Read
+                    } else {
+                        AccessKind::AtomicUpdate
+                    },
+                ))
             }
-            (Class::NdItem | Class::SubGroup, "barrier") => Some(self.group_call(class == Class::SubGroup, call.loc, Vary::empty())),
+            (Class::NdItem | Class::SubGroup, "barrier") => {
+                Some(self.group_call(class == Class::SubGroup, call.loc, Vary::empty()))
+            }
             (Class::NdItem | Class::Group, "mem_fence") => Some(Operand::unknown(loc)),
             (Class::Group, "parallel_for_work_item") => {
                 let item = self.sema().external(symbol!("sycl::h_item"), object.ty.arguments());
@@ -130,7 +224,9 @@ impl<'a> Machine<'a> {
                 let id = self.item_member(object, "get_local_linear_id", &[], loc)?;
                 Some(self.binary(BinaryOp::Equal, &id, &Operand::new(Ty::INT, Value::NULL, loc), loc))
             }
-            (_, name) if class.is_work_item_handle() => self.item_member(object, name, call.arguments, loc).or_else(|| Some(self.opaque_call(None, Some(object), call.arguments, loc))),
+            (_, name) if class.is_work_item_handle() => self
+                .item_member(object, name, call.arguments, loc)
+                .or_else(|| Some(self.opaque_call(None, Some(object), call.arguments, loc))),
             _ => None,
         }
     }
@@ -138,7 +234,8 @@ impl<'a> Machine<'a> {
     pub(super) fn device_function(&mut self, full: &str, call: &LibraryCall<'a, '_>) -> Option<Operand<'a>> {
         let (arguments, loc) = (call.arguments, call.loc);
         let dimensions = if call.types.is_empty() { self.keep(&[Ty::Unknown]) } else { call.types };
-        let handle = |it: &mut Self, name: &str| Operand::new(it.sema().external(name.into(), dimensions), Value::UNKNOWN, loc);
+        let handle =
+            |it: &mut Self, name: &str| Operand::new(it.sema().external(name.into(), dimensions), Value::UNKNOWN, loc);
         api::is_library(full).then_some(())?;
         Some(match (call.name, arguments) {
             ("get_nd_item" | "this_nd_item", []) => handle(self, "sycl::nd_item"),
@@ -156,17 +253,23 @@ impl<'a> Machine<'a> {
                 Operand::new(self.sema().external(symbol!("sycl::multi_ptr"), call.types), self.point_to(block), loc)
             }
             (name, [target, rest @ ..]) if name.starts_with("atomic_") => {
-                rest.iter().for_each(|argument| drop(self.read(argument)));
+                rest.iter().for_each(|argument| _ = self.read(argument));
                 self.atomic_access(target, AccessKind::AtomicUpdate)
             }
             (name, [group, rest @ ..]) if let Some(is_uniform) = api::group_function(name) => {
                 let class = Class::of(group.ty);
-                let (pointers, values): (Vec<Operand>, Vec<Operand>) = rest.iter().partition(|it| it.ty.pointee().is_some() || matches!(it.ty, Ty::Closure(..)) || Class::of(it.ty) == Class::View);
+                let (pointers, values): (Vec<Operand>, Vec<Operand>) = rest.iter().partition(|it| {
+                    it.ty.pointee().is_some() || matches!(it.ty, Ty::Closure(..)) || Class::of(it.ty) == Class::View
+                });
                 self.hand_over(None, None, &pointers, &mut |_, _| {});
                 let given = values.iter().fold(Vary::empty(), |vary, it| vary | self.read(it).vary());
                 let vary = match (is_uniform, class) {
                     (true, Class::Group) => Vary::GROUP | Vary::UNSURE,
-                    (true, Class::SubGroup) => (given - Vary::LANE) | Vary::UNSURE | if given.contains(Vary::LANE) { Vary::MASKED } else { Vary::empty() },
+                    (true, Class::SubGroup) => {
+                        (given - Vary::LANE)
+                            | Vary::UNSURE
+                            | if given.contains(Vary::LANE) { Vary::MASKED } else { Vary::empty() }
+                    }
                     (false, Class::Group | Class::SubGroup) if name.contains("scan") => Vary::ITEM,
                     _ => Vary::UNKNOWN,
                 };
@@ -174,7 +277,13 @@ impl<'a> Machine<'a> {
                     Class::Group | Class::SubGroup => self.group_call(class == Class::SubGroup, loc, vary),
                     _ => self.opaque_call(None, None, &[], loc),
                 };
-                let ty = if name.ends_with("_of_group") { Ty::BOOL } else if name.starts_with("joint") { Ty::Unknown } else { rest.first().map_or(Ty::Void, |first| first.ty) };
+                let ty = if name.ends_with("_of_group") {
+                    Ty::BOOL
+                } else if name.starts_with("joint") {
+                    Ty::Unknown
+                } else {
+                    rest.first().map_or(Ty::Void, |first| first.ty)
+                };
                 let vary = self.peek(&result).vary();
                 Operand::new(ty, self.unknown_value(ty, vary, Origin::Unknown, loc), loc)
             }
@@ -206,7 +315,9 @@ impl<'a> Machine<'a> {
             Exit::Function => Assumption::depth_of(kernel.frame_paths.last().copied().flatten()),
             Exit::Loop(depth) | Exit::Iteration(depth) => depth,
         };
-        let tests = Assumption::all(path).take_while(|it| it.depth > since).filter(|it| !it.is_loop_bound && it.test.vary.intersects(Vary::ITEM | Vary::UNKNOWN));
+        let tests = Assumption::all(path)
+            .take_while(|it| it.depth > since)
+            .filter(|it| !it.is_loop_bound && it.test.vary.intersects(Vary::ITEM | Vary::UNKNOWN));
         kernel.exits.extend(tests.take(4).map(|cause| (exit, cause)));
     }
 
@@ -240,11 +351,19 @@ impl<'a> Machine<'a> {
         let Some(target) = arguments.first() else { return Operand::new(ty, Value::UNKNOWN, loc) };
         let address = if ty.library_name() == "sycl::atomic" { self.read(target) } else { self.address_of(target) };
         let tag = |index: usize| if let Ty::Tag(tag) = ty.argument(index) { last_name(tag.as_str()) } else { "" };
-        if let Some((pointer, kernel)) = address.pointer().zip(self.kernel.as_ref()).filter(|_| self.is_live() && !self.mode.is_uncertain) {
-            let guards = Assumption::since(self.path, kernel.path).fold(Vary::empty(), |vary, it| vary | if it.test.is_equality && it.test.holds { it.test.vary } else { it.test.vary & Vary::UNKNOWN });
+        if let Some((pointer, kernel)) =
+            address.pointer().zip(self.kernel.as_ref()).filter(|_| self.is_live() && !self.mode.is_uncertain)
+        {
+            let guards = Assumption::since(self.path, kernel.path).fold(Vary::empty(), |vary, it| {
+                vary | if it.test.is_equality && it.test.holds { it.test.vary } else { it.test.vary & Vary::UNKNOWN }
+            });
             let ids = kernel.geometry.global.iter().fold(Vary::empty(), |vary, id| vary | id.vary());
             let differs = address.vary() | guards;
-            let shared_by = if differs.intersects(Vary::UNKNOWN) || kernel.geometry.local.is_empty() { Vary::empty() } else { (ids & Vary::ITEM) - differs };
+            let shared_by = if differs.intersects(Vary::UNKNOWN) || kernel.geometry.local.is_empty() {
+                Vary::empty()
+            } else {
+                (ids & Vary::ITEM) - differs
+            };
             let scope = tag(2).trim_start_matches("memory_scope_");
             self.facts.atomics.push(AtomicRef { site: self.site(loc), pointer, scope, space: tag(3), shared_by });
         }

@@ -95,12 +95,17 @@ impl<'a> Test<'a> {
                 (false, false) => greatest = greatest.min(known.bound.saturating_sub(1)),
             }
         }
-        let is_split = if self.is_equality { (least..=greatest).contains(&self.bound) } else { self.accepts(least) != self.accepts(greatest) };
+        let is_split = if self.is_equality {
+            (least..=greatest).contains(&self.bound)
+        } else {
+            self.accepts(least) != self.accepts(greatest)
+        };
         if least >= greatest || !is_split {
             return Some(self.accepts(least));
         }
         let verdicts: SmallVec<[Option<bool>; 4]> = self.parts()?.iter().map(|part| part.decide(path)).collect();
-        let all_hold = if verdicts.contains(&Some(false)) { false } else { (!verdicts.contains(&None)).then_some(true)? };
+        let all_hold =
+            if verdicts.contains(&Some(false)) { false } else { (!verdicts.contains(&None)).then_some(true)? };
         Some(all_hold == self.holds)
     }
 }
@@ -161,7 +166,9 @@ impl<'a> Numbers<'a> {
         {
             let set = match parts {
                 [only] => *only,
-                _ => Test { terms: self.of_atom(flag).terms, bound: 1, is_equality: false, holds: true, vary: flag.vary },
+                _ => {
+                    Test { terms: self.of_atom(flag).terms, bound: 1, is_equality: false, holds: true, vary: flag.vary }
+                }
             };
             return match (accepts(int.constant), accepts(int.constant.saturating_add(first.coefficient))) {
                 (clear, when_set) if clear == when_set => Truth::Known(clear),
@@ -175,7 +182,8 @@ impl<'a> Numbers<'a> {
             return Truth::Known(false);
         }
         let subject = Int { constant: 0, ..int };
-        let subject = if divisor == 1 { subject } else { self.divide_exactly(subject, Int::of(divisor)).unwrap_or(subject) };
+        let subject =
+            if divisor == 1 { subject } else { self.divide_exactly(subject, Int::of(divisor)).unwrap_or(subject) };
         let floor = int.constant.div_euclid(scale);
         let bound = if is_flipped { floor.saturating_add(i64::from(!is_equality)) } else { floor.saturating_neg() };
         let vary = if is_equality { int.vary() } else { vary_of_threshold(subject, bound) };
@@ -216,16 +224,19 @@ fn vary_of_threshold(subject: Int, bound: i64) -> Vary {
     if !vary.intersects(Vary::IN_GROUP) {
         return vary;
     }
-    let (inner, outer): (SmallVec<[Term; 4]>, SmallVec<[Term; 4]>) = subject.terms.iter().partition(|it| it.vary().intersects(Vary::IN_GROUP));
+    let (inner, outer): (SmallVec<[Term; 4]>, SmallVec<[Term; 4]>) =
+        subject.terms.iter().copied().partition(|it| it.vary().intersects(Vary::IN_GROUP));
     let step = greatest_divisor(outer.iter().map(|term| term.coefficient));
-    if let (Some(least), Some(greatest), 1..) = (Int { constant: 0, terms: &inner }.bounds().0, Int { constant: 0, terms: &inner }.bounds().1, step) {
+    if let ((Some(least), Some(greatest)), 1..) = (Term::bounds_of_sum(0, &inner), step) {
         let cell = |offset: i64| bound.saturating_sub(offset).saturating_sub(1).div_euclid(step);
         if cell(least) == cell(greatest) {
             return vary - Vary::IN_GROUP;
         }
     }
     let is_plain_id = |term: &Term| {
-        term.atoms().all(|it| !it.vary.contains(Vary::LANE) || matches!(it.kind, AtomKind::Id(IdKind::Global | IdKind::Local, _)))
+        term.atoms().all(|it| {
+            !it.vary.contains(Vary::LANE) || matches!(it.kind, AtomKind::Id(IdKind::Global | IdKind::Local, _))
+        })
     };
     let has_unknown_bound = outer.iter().any(|term| !term.vary().contains(Vary::GROUP));
     let may_be_aligned = has_unknown_bound || bound % 8 == 0 || (bound - 1) % 8 == 0 && bound > 1;

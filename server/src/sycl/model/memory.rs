@@ -2,7 +2,7 @@ use std::cell::Cell;
 
 use super::{Buffer, Context, Int, Numbers, Operand, Path, Site, Slot, Truth, Vary};
 use crate::cpp::Symbol;
-use crate::cpp::ir::BinaryOp;
+use crate::cpp::ir::{BinaryOp, Loc};
 use crate::sema::{Same, Ty};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -115,6 +115,8 @@ pub struct Access<'a> {
     pub width: Int<'a>,
     pub kind: AccessKind,
     pub site: Site<'a>,
+    /// The statement that holds it.
+    pub statement: Loc,
     pub path: Path<'a>,
     /// How many barriers came before it.
     pub interval: u32,
@@ -124,7 +126,7 @@ pub struct Access<'a> {
     pub is_certain: bool,
     /// What the stored value varies with.
     pub stored: Vary,
-    /// An earlier `return`, `break` or `continue` turned some work-items away.
+    /// An earlier `return`, `break` or `continue` turned some work-items away, and the path does not show which.
     pub follows_exit: bool,
 }
 
@@ -179,7 +181,9 @@ impl<'a> Block<'a> {
     /// Whether two accessors are to one buffer, and one of them may write.
     pub fn conflicts_with(&self, other: &Self) -> bool {
         let Some((one, other)) = self.accessor.zip(other.accessor) else { return false };
-        one.buffer.is_some() && one.buffer.map(Same) == other.buffer.map(Same) && [one.mode, other.mode] != [Some(AccessMode::Read); 2]
+        one.buffer.is_some()
+            && one.buffer.map(Same) == other.buffer.map(Same)
+            && [one.mode, other.mode] != [Some(AccessMode::Read); 2]
     }
 
     /// Its name in a message: the variable's, or failing that what a site calls it.
@@ -191,19 +195,22 @@ impl<'a> Block<'a> {
 impl<'a> Extent<'a> {
     /// Whether two extents share bytes for certain, or start where only a loop's counter tells them apart.
     pub fn overlaps(&self, other: &Self, numbers: &Numbers<'a>, path: Path<'a>) -> bool {
-        self.start.block == other.start.block && (self.holds_start_of(other, numbers, path) || other.holds_start_of(self, numbers, path))
+        self.start.block == other.start.block
+            && (self.holds_start_of(other, numbers, path) || other.holds_start_of(self, numbers, path))
     }
 
     fn holds_start_of(&self, other: &Self, numbers: &Numbers<'a>, path: Path<'a>) -> bool {
         let distance = numbers.difference(other.start.offset, self.start.offset);
         let block_size = self.start.block.0.size;
         let starts_block = self.start.offset == Int::ZERO;
-        let is_whole = starts_block && self.size.zip(block_size).is_some_and(|(own, all)| numbers.difference(own, all) == Int::ZERO);
+        let is_whole = starts_block
+            && self.size.zip(block_size).is_some_and(|(own, all)| numbers.difference(own, all) == Int::ZERO);
         if distance == Int::ZERO || is_whole {
             return true;
         }
         // Only a counter that runs up from the start, or the last elements, are taken to lie inside.
-        let counts_up = distance.constant == 0 && distance.terms.iter().all(|it| it.coefficient > 0 && it.vary().contains(Vary::ITERATION));
+        let counts_up = distance.constant == 0
+            && distance.terms.iter().all(|it| it.coefficient > 0 && it.vary().contains(Vary::ITERATION));
         match self.size.map(|size| numbers.compare(BinaryOp::Less, distance, size).on(path)) {
             Some(Truth::Known(is_before_end)) => {
                 is_before_end && (starts_block || distance.bounds().0.is_some_and(|least| least >= 0))

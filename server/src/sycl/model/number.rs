@@ -122,11 +122,22 @@ impl<'a> Term<'a> {
     fn of(coefficient: i64, atoms: impl Iterator<Item = &'a Atom<'a>>) -> Option<Self> {
         let mut atoms: SmallVec<[&Atom; 8]> = atoms.collect();
         atoms.sort_unstable_by_key(|atom| atom.number);
-        (atoms.len() <= MAX_DEGREE).then(|| Self { coefficient, factors: std::array::from_fn(|at| atoms.get(at).copied().map(Same)) })
+        (atoms.len() <= MAX_DEGREE)
+            .then(|| Self { coefficient, factors: std::array::from_fn(|at| atoms.get(at).copied().map(Same)) })
+    }
+
+    pub(super) fn bounds_of_sum(constant: i64, terms: &[Self]) -> (Option<i64>, Option<i64>) {
+        let add = |sum: Option<i64>, next: Option<i64>| sum?.checked_add(next?);
+        terms
+            .iter()
+            .map(Term::bounds)
+            .fold((Some(constant), Some(constant)), |sum, next| (add(sum.0, next.0), add(sum.1, next.1)))
     }
 
     fn bounds(&self) -> (Option<i64>, Option<i64>) {
-        let product = |bound: fn(&Atom) -> Option<i64>| self.atoms().try_fold(self.coefficient, |so_far, it| so_far.checked_mul(bound(it)?));
+        let product = |bound: fn(&Atom) -> Option<i64>| {
+            self.atoms().try_fold(self.coefficient, |so_far, it| so_far.checked_mul(bound(it)?))
+        };
         if self.lone().is_none() && self.atoms().any(|atom| atom.least.is_none_or(|least| least < 0)) {
             return (None, None);
         }
@@ -161,9 +172,7 @@ impl<'a> Int<'a> {
     }
 
     pub fn bounds(self) -> (Option<i64>, Option<i64>) {
-        let add = |sum: Option<i64>, next: Option<i64>| sum?.checked_add(next?);
-        let start = (Some(self.constant), Some(self.constant));
-        self.terms.iter().map(Term::bounds).fold(start, |sum, next| (add(sum.0, next.0), add(sum.1, next.1)))
+        Term::bounds_of_sum(self.constant, self.terms)
     }
 
     /// Its value when each basic unknown has the value that `assign` gives.
@@ -174,8 +183,12 @@ impl<'a> Int<'a> {
             for atom in term.atoms() {
                 product = product.checked_mul(match atom.kind {
                     AtomKind::SizeOf(_, Some(bytes)) => bytes,
-                    AtomKind::Operation(op, left, right) => op.apply(left.evaluate(assign)?, right.evaluate(assign)?)?,
-                    AtomKind::All(tests) => tests.iter().try_fold(true, |all, test| Some(all && test.evaluate(assign)?))?.into(),
+                    AtomKind::Operation(op, left, right) => {
+                        op.apply(left.evaluate(assign)?, right.evaluate(assign)?)?
+                    }
+                    AtomKind::All(tests) => {
+                        tests.iter().try_fold(true, |all, test| Some(all && test.evaluate(assign)?))?.into()
+                    }
                     _ => assign(atom)?,
                 })?;
             }
@@ -285,7 +298,9 @@ impl<'a> Numbers<'a> {
             let constant = Term { coefficient: int.constant, factors: [None; MAX_DEGREE] };
             int.terms.iter().copied().chain((int.constant != 0).then_some(constant))
         };
-        let product = |(one, other): (Term<'a>, Term<'a>)| Term::of(one.coefficient.checked_mul(other.coefficient)?, one.atoms().chain(other.atoms()));
+        let product = |(one, other): (Term<'a>, Term<'a>)| {
+            Term::of(one.coefficient.checked_mul(other.coefficient)?, one.atoms().chain(other.atoms()))
+        };
         let pairs = with_constant(left).flat_map(|one| with_constant(right).map(move |other| (one, other)));
         self.sum(0, pairs.map(product)).unwrap_or_else(|| self.fresh(left.vary() | right.vary()))
     }
@@ -371,7 +386,9 @@ impl<'a> Numbers<'a> {
         let granule = match (op, right.value()) {
             (BinaryOp::Divide, Some(by)) => by,
             (BinaryOp::BitAnd, Some(mask)) => mask & mask.wrapping_neg(),
-            (BinaryOp::Divide | BinaryOp::ShiftRight | BinaryOp::BitAnd, None) if left.vary().intersects(Vary::IN_GROUP) => {
+            (BinaryOp::Divide | BinaryOp::ShiftRight | BinaryOp::BitAnd, None)
+                if left.vary().intersects(Vary::IN_GROUP) =>
+            {
                 let is_local = left.atoms().all(|atom| matches!(atom.kind, AtomKind::Id(IdKind::Local, _)));
                 return if is_local && op == BinaryOp::Divide { vary - Vary::LANE } else { vary | Vary::UNKNOWN };
             }

@@ -27,6 +27,7 @@ pub struct Queue<'a> {
     pub order: Cell<Order>,
     pub context: Option<Context<'a>>,
     pub profiles: Option<bool>,
+    pub has_properties: bool,
     pub is_cpu: bool,
     /// Code that we do not see can wait for it.
     pub has_escaped: Cell<bool>,

@@ -1,5 +1,6 @@
-use crate::cpp::ir::Loc;
+use crate::cpp::ir::{Decl, Loc};
 use crate::cpp::{Code, Kind, Symbol, Token, spell};
+use crate::sema::Same;
 use crate::source::Location;
 
 /// A place in the code, and the calls that led there.
@@ -13,6 +14,7 @@ pub struct Site<'a> {
 pub struct Call<'a> {
     pub site: Site<'a>,
     pub callee: Symbol,
+    pub body: Same<'a, Decl>,
     pub kind: CallKind,
 }
 
@@ -62,7 +64,8 @@ impl<'a> Site<'a> {
         let mut tokens = self.tokens();
         while let [first, rest @ ..] = tokens {
             let cast_end = if first.as_str().ends_with("_cast") { "(" } else { ")" };
-            let is_cast = cast_end == "(" || first.is("(") && rest.windows(2).take(4).any(|it| it[0].is("*") && it[1].is(")"));
+            let is_cast =
+                cast_end == "(" || first.is("(") && rest.windows(2).take(4).any(|it| it[0].is("*") && it[1].is(")"));
             match rest.iter().position(|token| token.is(cast_end)).filter(|_| is_cast) {
                 Some(end) => tokens = &rest[end + 1..],
                 None if first.kind == Kind::Name || first.is("this") => break,

@@ -100,7 +100,10 @@ pub struct Operand<'a> {
 pub enum Place<'a> {
     Temporary(Value<'a>),
     /// `slot` follows the value, and `address` tells which memory an access touches.
-    Stored { slot: Option<Slot>, address: Value<'a> },
+    Stored {
+        slot: Option<Slot>,
+        address: Value<'a>,
+    },
 }
 
 impl<'a> Value<'a> {
@@ -115,7 +118,11 @@ impl<'a> Value<'a> {
             Self::Pointer(pointer) => pointer.offset.vary() | pointer.block.0.vary,
             Self::Object(object) => object.0.vary,
             Self::Dimensions(all) => union(&mut all.iter().map(|int| int.vary())),
-            Self::List(all) => union(&mut all.iter().map(|it| if let Place::Temporary(value) = it.place { value.vary() } else { Vary::UNSURE })),
+            Self::List(all) => union(
+                &mut all
+                    .iter()
+                    .map(|it| if let Place::Temporary(value) = it.place { value.vary() } else { Vary::UNSURE }),
+            ),
             Self::Choice(Same(choice)) => choice.test.vary | choice.then.vary() | choice.otherwise.vary(),
             _ => Vary::empty(),
         }
@@ -142,7 +149,9 @@ impl<'a> Value<'a> {
     /// Visits every value that it may be on this path.
     pub fn each(self, path: Path<'a>, visit: &mut dyn FnMut(Self)) {
         match self.on(path) {
-            Self::Choice(Same(choice)) => [choice.then, choice.otherwise].into_iter().for_each(|it| it.each(path, visit)),
+            Self::Choice(Same(choice)) => {
+                [choice.then, choice.otherwise].into_iter().for_each(|it| it.each(path, visit))
+            }
             value => visit(value),
         }
     }
@@ -150,11 +159,15 @@ impl<'a> Value<'a> {
     /// Whether it passes a test. A choice that hangs on the iteration of a loop, or on what we failed to follow, proves nothing.
     pub fn likelihood(self, path: Path<'a>, passes: &mut dyn FnMut(Self) -> bool) -> Likelihood {
         match self.on(path) {
-            Self::Choice(Same(choice)) => match (choice.then.likelihood(path, passes), choice.otherwise.likelihood(path, passes)) {
-                (then, otherwise) if then == otherwise => then,
-                (then, otherwise) if choice.test.vary.intersects(Vary::ITERATION | Vary::MASKED) => then.min(otherwise),
-                _ => Likelihood::OnSomePaths,
-            },
+            Self::Choice(Same(choice)) => {
+                match (choice.then.likelihood(path, passes), choice.otherwise.likelihood(path, passes)) {
+                    (then, otherwise) if then == otherwise => then,
+                    (then, otherwise) if choice.test.vary.intersects(Vary::ITERATION | Vary::MASKED) => {
+                        then.min(otherwise)
+                    }
+                    _ => Likelihood::OnSomePaths,
+                }
+            }
             value if passes(value) => Likelihood::Always,
             _ => Likelihood::No,
         }

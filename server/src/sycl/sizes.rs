@@ -1,0 +1,113 @@
+//! Compares the size of a transfer with the blocks at its ends.
+
+use super::facts::{Facts, Transfer, TransferEnd};
+use super::model::*;
+
+pub enum Mismatch {
+    TooLarge,
+    CountForBytes,
+    BytesForCount,
+    WrongSizeOf,
+}
+
+/// Whether one size is larger for any values of its unknowns that make sense.
+pub fn exceeds<'a>(larger: Int<'a>, smaller: Int<'a>, numbers: &Numbers<'a>) -> bool {
+    let (larger, smaller) = (numbers.numeric(larger), numbers.numeric(smaller));
+    let is_multiple = || match (larger.terms, smaller.terms) {
+        ([first, ..], [other, ..]) if first.coefficient > other.coefficient && other.coefficient > 0 => {
+            numbers.multiply(larger, Int::of(other.coefficient))
+                == numbers.multiply(smaller, Int::of(first.coefficient))
+        }
+        _ => false,
+    };
+    smaller != Int::ZERO && numbers.subtract(larger, smaller).value().map_or_else(is_multiple, |excess| excess > 0)
+}
+
+pub fn is_wide(size: Int) -> bool {
+    size.value().is_some_and(|bytes| bytes > 1)
+}
+
+/// The mismatch, the end that shows it, and whether the transfer surely runs past that end.
+pub fn mismatch<'a>(transfer: &Transfer<'a>, numbers: &Numbers<'a>) -> Option<(Mismatch, TransferEnd<'a>, bool)> {
+    let (_, amount) = transfer.amount?;
+    let bytes = numbers.multiply(amount, transfer.unit);
+    let room = |end: &TransferEnd<'a>| Some(numbers.subtract(end.pointer.block.0.size?, end.pointer.offset));
+    let ends = || [transfer.target, transfer.source].into_iter().flatten();
+    let fits_one = ends().any(|end| room(&end).is_some_and(|room| numbers.difference(room, bytes) == Int::ZERO));
+    let judge = |end: TransferEnd<'a>| {
+        let room = room(&end);
+        let is_past_end = room.is_some_and(|room| exceeds(bytes, room, numbers));
+        let is_whole_count =
+            |count: Int<'a>| room == Some(numbers.multiply(count, end.element_size)) && count != Int::ONE;
+        let unit = amount.unit().map(|unit| numbers.of_atom(unit));
+        let kind = match unit {
+            _ if fits_one && !is_past_end => return None,
+            Some(unit)
+                if transfer.counts_elements
+                    && is_wide(unit)
+                    && is_wide(transfer.unit)
+                    && (is_past_end || room.is_none() && unit == transfer.unit) =>
+            {
+                Mismatch::BytesForCount
+            }
+            Some(unit)
+                if !transfer.counts_elements
+                    && unit
+                        .value()
+                        .zip(end.element_size.value())
+                        .is_some_and(|(one, other)| one != other && other > 1)
+                    && numbers.divide_exactly(amount, unit).is_some_and(is_whole_count) =>
+            {
+                Mismatch::WrongSizeOf
+            }
+            None if !transfer.counts_elements
+                && !amount.mentions_sizeof()
+                && is_wide(end.element_size)
+                && is_whole_count(amount)
+                && !may_be_bytes(amount) =>
+            {
+                Mismatch::CountForBytes
+            }
+            _ if is_past_end => Mismatch::TooLarge,
+            _ => return None,
+        };
+        Some((kind, end, is_past_end))
+    };
+    ends()
+        .filter_map(judge)
+        .max_by_key(|(_, end, is_past_end)| (*is_past_end, end.pointer.block.0.size_argument.is_some()))
+}
+
+/// A number from elsewhere may well be a size in bytes that the allocation took for a count.
+fn may_be_bytes(amount: Int) -> bool {
+    amount.terms.iter().any(|term| term.coefficient % 4 == 0)
+}
+
+/// Whether an untyped allocation was given a count: something uses that many elements of it.
+pub fn was_given_count<'a>(block: &'a Block<'a>, facts: &Facts<'a>) -> bool {
+    let (numbers, Some((_, count, false))) = (facts.numbers, block.size_argument) else { return false };
+    let Some(width) =
+        numbers.known_size_of(block.element.get()).filter(|width| is_wide(*width) && !count.mentions_sizeof())
+    else {
+        return false;
+    };
+    let is_start = |pointer: Pointer<'a>| pointer == block.start();
+    let is_copied_whole = facts.transfers.iter().any(|transfer| {
+        let bytes = transfer.amount.map(|(_, amount)| numbers.multiply(amount, transfer.unit));
+        bytes == Some(numbers.multiply(count, width))
+            && [transfer.target, transfer.source].into_iter().flatten().any(|end| is_start(end.pointer))
+    });
+    let is_indexed_whole = || {
+        facts.live_launches().filter(|launch| launch.global == Some(&[count][..])).any(|launch| {
+            let at_id = |access: &Access<'a>| {
+                launch.ids.first().is_some_and(|id| access.pointer.offset == numbers.multiply(*id, width))
+            };
+            launch.accesses.iter().any(|access| {
+                access.pointer.block == block.start().block
+                    && at_id(access)
+                    && Assumption::since(access.path, launch.path).next().is_none()
+            })
+        })
+    };
+    is_copied_whole || is_indexed_whole()
+}
