@@ -39,7 +39,7 @@ pub struct Chunk {
     pub namespace: Symbol,
     pub is_extern_c: bool,
     pub is_in_unnamed_namespace: bool,
-    /// Holds no positions but token indices, so it is shared by all chunks that are spelt alike.
+    /// Holds no positions but token indices, so it is shared by all chunks of a namespace that are spelt alike.
     syntax: Arc<OnceLock<Syntax>>,
     hash: u64,
 }
@@ -119,7 +119,8 @@ impl Parsed {
             let tokens = &file.tokens[declaration.tokens.clone()];
             let mut hasher = FxHasher::default();
             tokens.iter().for_each(|token| token.text.hash(&mut hasher));
-            let hash = hasher.finish();
+            declaration.namespace.hash(&mut hasher);
+let hash = hasher.finish();
             let mut chunk = Chunk {
                 names: file.names.len()..file.names.len(),
                 tokens: declaration.tokens,

@@ -13,7 +13,7 @@ const MAX_CHOICE_DEPTH: u8 = 6;
 
 impl<'a> Machine<'a> {
     pub(super) fn assume(&mut self, test: Test<'a>, loc: Loc, is_loop_bound: bool) {
-        for &test in std::iter::once(&test).chain(test.parts().filter(|_| test.holds).unwrap_or_default()).rev() {
+        for test in test.implied() {
             let (site, depth) = (self.site(loc), Assumption::depth_of(self.path) + 1);
             self.path = Some(self.arena.alloc(Assumption { test, site, is_loop_bound, depth, outer: self.path }));
         }
@@ -126,7 +126,7 @@ impl<'a> Machine<'a> {
             let before = self.store.get(slot);
             let then = left.next_if(|it| it.0 == slot).map_or(before, |it| it.1);
             let otherwise = right.next_if(|it| it.0 == slot).map_or(before, |it| it.1);
-            writes.push((slot, choose(self, then, otherwise)));
+            writes.push((slot, if then == otherwise { then } else { choose(self, then.on(one.path), otherwise.on(other.path)) }));
         }
         self.steps += (writes.len() / 4) as u32;
         let mut result = if one.result.ty.is_unknown() { other.result } else { one.result };

@@ -156,20 +156,26 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Whether it passes a test. A choice that hangs on the iteration of a loop, or on what we failed to follow, proves nothing.
+    /// Whether it passes a test. A choice that hangs on a loop's iteration, or on what we failed to follow, proves nothing.
     pub fn likelihood(self, path: Path<'a>, passes: &mut dyn FnMut(Self) -> bool) -> Likelihood {
-        match self.on(path) {
-            Self::Choice(Same(choice)) => {
-                match (choice.then.likelihood(path, passes), choice.otherwise.likelihood(path, passes)) {
-                    (then, otherwise) if then == otherwise => then,
-                    (then, otherwise) if choice.test.vary.intersects(Vary::ITERATION | Vary::MASKED) => {
-                        then.min(otherwise)
-                    }
-                    _ => Likelihood::OnSomePaths,
-                }
-            }
-            value if passes(value) => Likelihood::Always,
-            _ => Likelihood::No,
+        self.likelihood_given(path, &mut Vec::new(), passes)
+    }
+
+    fn likelihood_given(self, path: Path<'a>, given: &mut Vec<Test<'a>>, passes: &mut dyn FnMut(Self) -> bool) -> Likelihood {
+        let Self::Choice(Same(choice)) = self else { return if passes(self) { Likelihood::Always } else { Likelihood::No } };
+        if let Some(holds) = choice.test.decide_given(path, given) {
+            return (if holds { choice.then } else { choice.otherwise }).likelihood_given(path, given, passes);
+        }
+        let [then, otherwise] = [(choice.test, choice.then), (choice.test.negated(), choice.otherwise)].map(|(test, value)| {
+            let known = given.len();
+            given.extend(test.implied());
+            let likelihood = value.likelihood_given(path, given, passes);
+            given.truncate(known);
+            likelihood
+        });
+        match then == otherwise || choice.test.vary.intersects(Vary::ITERATION | Vary::MASKED) {
+            true => then.min(otherwise),
+            false => Likelihood::OnSomePaths,
         }
     }
 }
