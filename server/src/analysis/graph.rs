@@ -80,7 +80,10 @@ impl Analyzer {
         let source = match self.files.source(path) {
             Ok(source) if memchr::memchr(0, source.text.as_bytes()).is_none() => source,
             Ok(_) => {
-                return Scan { error: Some((std::io::ErrorKind::InvalidData, "binary data".into())), ..Scan::default() };
+                return Scan {
+                    error: Some((std::io::ErrorKind::InvalidData, "binary data".into())),
+                    ..Scan::default()
+                };
             }
             Err(error) => return Scan { error: Some((error.kind(), error.to_string())), ..Scan::default() },
         };

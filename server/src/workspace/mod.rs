@@ -169,6 +169,13 @@ impl Workspace {
     /// Analyses these files and reports on them. The raw findings are moved out of the `Report`.
     pub fn check(&self, files: &[PathBuf], progress: &(dyn Fn(usize, usize) + Sync)) -> (Reported, Report) {
         let mut report = self.analyzer.check(files, progress);
+        if self.queries.iter().any(CompiledRule::needs_insight) {
+            // Their kernels can make device code of functions in these files.
+            let contributors = self.analyzer.contributors(files);
+            let insights: Vec<Insight> =
+                contributors.par_iter().map(|path| self.analyzer.analyze(path).insight).collect();
+            insights.into_iter().for_each(|insight| report.insight.append(insight));
+        }
         (self.report(std::mem::take(&mut report.findings), files, &report.insight), report)
     }
 

@@ -11,6 +11,7 @@ mod generated;
 mod nolint;
 mod scope;
 mod settings;
+mod sources;
 
 use crate::support::Project;
 

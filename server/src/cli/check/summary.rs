@@ -71,7 +71,7 @@ fn statistics(parts: &[Part], findings: &[Finding], printer: &Printer) -> String
     let resolved: usize = all().map(|part| part.resolved_device_calls.len()).sum();
     let unresolved = named(|part| &part.unresolved_device_calls);
     let calls = resolved + unresolved.len();
-    let device_functions: usize = all().map(|part| part.device_functions.len() + part.kernels.len()).sum();
+    let device_functions: usize = all().map(|part| part.device_functions.len()).sum();
     let branches = all().flat_map(|part| &part.skipped_branches).map(|at| (printer.path(at.path()), Some(at)));
     let by_rule = findings.iter().map(|finding| (finding.rule.to_string(), finding.location.as_ref()));
     let sections = [
