@@ -41,7 +41,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         output::write_out(summary::settings(&parts, &printer).as_bytes())?;
         return Ok(ExitCode::SUCCESS);
     }
-    let logs = args.build_log.iter().map(|path| read_log(path)).collect::<Result<Vec<_>>>()?;
+    let logs = args.build_log.iter().map(|path| read_log(path, &paths[0])).collect::<Result<Vec<_>>>()?;
     for (path, log) in args.build_log.iter().zip(&logs) {
         if !args.quiet && !log.is_build() && !log.failed() && !log.has_symptoms() {
             let name = if path == "-" { "standard input".into() } else { path.to_string_lossy() };
@@ -144,8 +144,9 @@ fn write_baselines(parts: &[Part], paths: &[PathBuf], printer: &Printer) -> Resu
     Ok(())
 }
 
-fn read_log(path: &Path) -> Result<Log> {
+fn read_log(path: &Path, checked: &Path) -> Result<Log> {
     let log = if path == "-" { Log::read(io::stdin().lock()) } else { File::open(path).and_then(Log::read) };
+    let log = log.map(|log| log.near([checked.into(), workspace::absolute(path)]));
     log.with_context(|| format!("cannot read the build log {}", path.display()))
 }
 

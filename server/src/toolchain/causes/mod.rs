@@ -70,6 +70,16 @@ fn explain_log(evidence: &Evidence, source_findings: &[Finding]) -> Vec<Finding>
     if !evidence.log.has_symptoms() {
         return Vec::new();
     }
+    match evidence.narrower_scope() {
+        Some(scope) => explain_symptoms(
+            &Evidence::new(evidence.log, &scope.root, scope.build_dir.as_deref(), evidence.analyzer),
+            source_findings,
+        ),
+        None => explain_symptoms(evidence, source_findings),
+    }
+}
+
+fn explain_symptoms(evidence: &Evidence, source_findings: &[Finding]) -> Vec<Finding> {
     let mut findings = undefined::explain(evidence);
     findings.extend(libraries::not_found(evidence));
     findings.extend(duplicates::explain(evidence));

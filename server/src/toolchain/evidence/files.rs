@@ -53,7 +53,10 @@ impl Evidence<'_> {
             .filter(|name| !matches!(*name, "/" | "\\" | "..") && !name.ends_with(':'))
             .collect();
         let starts = names.len().saturating_sub(MAX_COMPONENTS)..names.len();
-        starts.map(|start| self.root.join(names[start..].iter().collect::<PathBuf>())).find(|path| path.exists())
+        let endings = starts.map(|start| names[start..].iter().collect::<PathBuf>());
+        endings
+            .flat_map(|ending| [self.root, self.analyzer.root()].map(|root| root.join(&ending)))
+            .find(|path| path.exists())
     }
 
     /// The project's own file that a compiler or linker meant. Toolchain headers are never the project's.
@@ -79,7 +82,7 @@ impl Evidence<'_> {
             return (is_own && !is_packaged && !found.ancestors().any(is_installed)).then_some(found);
         }
         match self.local(path, directory).filter(|found| found.is_file()) {
-            Some(found) => found.starts_with(self.root).then_some(found),
+            Some(found) => found.starts_with(self.analyzer.root()).then_some(found),
             None if paths::is_absolute(path) => None,
             None => {
                 let ending = path.replace('\\', "/");

@@ -4,6 +4,7 @@
 mod files;
 mod link;
 mod releases;
+mod scope;
 mod sources;
 
 use std::cell::{OnceCell, RefCell};
@@ -33,7 +34,7 @@ pub struct Evidence<'a> {
     pub root: &'a Path,
     pub build_dir: Option<&'a Path>,
     pub sysroot: Sysroot,
-    analyzer: &'a Analyzer,
+    pub analyzer: &'a Analyzer,
     script: OnceCell<Script>,
     cache: OnceCell<Cache>,
     generated: OnceCell<Vec<Rc<Command>>>,
@@ -96,34 +97,8 @@ impl<'a> Evidence<'a> {
                 || !is_cmake && self.cache().get("CMAKE_HOME_DIRECTORY").is_none() && self.log.ran("make");
             let mut readers = [Script::read_cmake, Script::read_makefile];
             readers.rotate_left(usize::from(is_make));
-            let folders = self.script_folders(is_make);
-            let read = |reader: &fn(&Path, &Analyzer) -> Option<Script>| {
-                folders.iter().find_map(|folder| reader(folder, self.analyzer))
-            };
-            readers.iter().find_map(read).unwrap_or_default()
+            readers.iter().find_map(|read| read(self.root, self.analyzer)).unwrap_or_default()
         })
-    }
-
-    /// A repository may hold many small projects, and the log shows which one was built.
-    fn script_folders(&self, is_make: bool) -> Vec<PathBuf> {
-        let home = self.cache().get("CMAKE_HOME_DIRECTORY").and_then(|home| self.local(home, None));
-        let directories = self.log.jobs.iter().filter_map(|job| self.local(job.directory.as_deref()?, None)).take(4);
-        let directories: Vec<PathBuf> = directories.filter(|folder| folder.starts_with(self.root)).collect();
-        let errors = self.log.diagnostics.iter().filter(|seen| seen.what.is_error).take(4);
-        let sources = errors.filter_map(|seen| self.source(&seen.what.place.file, self.job(seen)));
-        let around = |path: PathBuf| {
-            let mut folders: Vec<PathBuf> =
-                path.ancestors().take_while(|folder| folder.starts_with(self.root)).map(Into::into).collect();
-            folders.reverse();
-            folders
-        };
-        let first =
-            if is_make { directories.clone() } else { Vec::from_iter(home.filter(|home| home.starts_with(self.root))) };
-        first
-            .into_iter()
-            .chain([self.root.into()])
-            .chain(directories.into_iter().chain(sources).flat_map(around))
-            .collect()
     }
 
     pub fn uses_computecpp(&self) -> bool {

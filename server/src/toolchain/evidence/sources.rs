@@ -37,7 +37,16 @@ impl Evidence<'_> {
         if leaf.is_empty() || known.len() >= MAX_NAMES && !known.contains_key(leaf) {
             return Rc::default();
         }
-        known.entry(leaf.into()).or_insert_with(|| self.analyzer.declarations(leaf).into()).clone()
+        let find = || {
+            // The other projects of a repository have functions of the same names.
+            let (own, others): (Vec<_>, Vec<_>) = self
+                .analyzer
+                .declarations(leaf)
+                .into_iter()
+                .partition(|found| found.location.path().starts_with(self.root));
+            if own.is_empty() { others } else { own }.into()
+        };
+        known.entry(leaf.into()).or_insert_with(find).clone()
     }
 
     /// The virtual functions of a class, with their definitions. The analyzer is asked by name, so the words
@@ -83,7 +92,7 @@ impl Evidence<'_> {
                 opt_in_rules: vec!["implicit-fp64".into()],
                 ..self.analyzer.options().clone()
             };
-            Rc::new(Analyzer::new(self.root.into(), options).check(files, &|_, _| {}))
+            Rc::new(Analyzer::new(self.analyzer.root().into(), options).check(files, &|_, _| {}))
         };
         self.reports.borrow_mut().entry(files).or_insert_with_key(analyse).clone()
     }

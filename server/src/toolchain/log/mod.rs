@@ -12,6 +12,7 @@ mod symptom;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::io::{self, Read};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use shell::{VARIABLES, transcript_end, transcript_start};
@@ -37,6 +38,8 @@ pub struct Log {
     pub(super) mentions_computecpp: bool,
     /// The variables that were given to `cmake -D`, with their values.
     pub(super) cmake_arguments: Vec<(String, String)>,
+    /// Paths that the user named along with it.
+    pub(super) near: Vec<PathBuf>,
     /// The commands that were echoed, as far as they fit. They are only split when they are asked for.
     commands: VecDeque<Echoed>,
     /// The build tools and programs that were started, with their arguments.
@@ -60,6 +63,12 @@ impl Log {
         lines::for_each(output, |line| powershell.feed(line, |line| reader.read(line)))?;
         powershell.flush(|line| reader.read(line));
         Ok(reader.finish())
+    }
+
+    /// Says which part of a repository the output is about, for when it does not show that itself.
+    pub fn near(mut self, paths: impl IntoIterator<Item = PathBuf>) -> Self {
+        self.near.extend(paths);
+        self
     }
 
     /// Whether a build tool, compiler or linker is seen at work. Empty or unrelated output is no build.
