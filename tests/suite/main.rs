@@ -4,4 +4,5 @@ mod builds;
 mod cases;
 mod command_line;
 mod doctor;
+mod server;
 mod support;

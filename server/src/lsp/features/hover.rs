@@ -76,8 +76,13 @@ impl Writer<'_> {
             (Subject::Pointer, kind @ ("device" | "shared")) => {
                 (format!("points to {}", self.strong(&format!("{kind} USM"))), "allocated")
             }
-            (Subject::Pointer, kind @ "host USM") => (format!("points to {}", self.strong(kind)), "allocated"),
-            (Subject::Pointer, kind) => (format!("points to {} memory on the host", self.strong(kind)), "allocated"),
+            (Subject::Pointer, kind @ ("host USM" | "USM")) => {
+                (format!("points to {}", self.strong(kind)), "allocated")
+            }
+            (Subject::Pointer, kind @ ("heap" | "stack")) => {
+                (format!("points to {} memory on the host", self.strong(kind)), "allocated")
+            }
+            (Subject::Pointer, kind) => (format!("points to {} memory", self.strong(kind)), "declared"),
         };
         let size = note.size.as_ref().map(|size| format!(": {}", self.code(size))).unwrap_or_default();
         format!("{what}{size}{}", origin.map(|origin| format!(", {made} at {origin}")).unwrap_or_default())

@@ -83,7 +83,8 @@ impl Session {
     pub(super) fn reanalyse(&mut self, origin: PathBuf) {
         if !self.is_wanted(&origin) {
             self.background.queue.remove(&origin);
-            return self.results.remove(&origin).into_iter().for_each(|path| self.publisher.touch(path));
+            let touched = self.results.remove(&origin);
+            return self.touch_targets(&origin, touched);
         }
         let open_targets = self.results.targets(&origin).filter(|(target, _)| self.open.contains_key(*target));
         let priority = match open_targets.map(|(_, has_findings)| has_findings).max() {
@@ -105,7 +106,13 @@ impl Session {
         if !self.open.contains_key(origin) {
             report.insight.notes = Vec::new();
         }
-        self.results.insert(origin, report).into_iter().for_each(|path| self.publisher.touch(path));
+        let touched = self.results.insert(origin, report);
+        self.touch_targets(origin, touched);
+    }
+
+    fn touch_targets(&mut self, origin: &Path, touched: Vec<PathBuf>) {
+        self.publisher.needs_refresh |= touched.iter().any(|path| path != origin && self.open.contains_key(path));
+        touched.into_iter().for_each(|path| self.publisher.touch(path));
     }
 
     pub(super) fn start_analyses(&mut self) {
@@ -145,11 +152,8 @@ impl Session {
         }
         // Even so it is newer than the last report, and to drop it would starve a file whose header is being typed.
         let is_stale = report.dependencies.iter().any(has_changed);
-        let spoke_of_open_file =
-            |session: &Self| session.results.targets(&path).any(|it| session.open.contains_key(it.0));
-        self.publisher.needs_refresh |= spoke_of_open_file(self);
+        self.publisher.needs_refresh |= self.open.contains_key(&path);
         self.keep(&path, report);
-        self.publisher.needs_refresh |= spoke_of_open_file(self);
         if is_stale {
             self.reanalyse(path);
         }

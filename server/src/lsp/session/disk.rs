@@ -76,7 +76,7 @@ impl Session {
             reported: std::mem::take(&mut self.disk.reported),
             folders: is_full.then(|| self.projects.folders.clone()),
             wants_listing,
-            roots: self.projects.all().map(|workspace| workspace.root().to_owned()).collect(),
+            roots: self.projects.all().map(|it| (it.root().to_owned(), it.build_dir().is_some())).collect(),
         };
         let scan = move || (scanner.scan(order), scanner, started.elapsed());
         self.handle.delegate(&self.disk.pool, scan, move |session, outcome| {
@@ -107,11 +107,10 @@ impl Session {
         for path in &scan.changed {
             let configured = self.projects.all().filter(|workspace| self.projects.configures(workspace, path));
             stale_roots.extend(configured.map(|workspace| workspace.root().to_owned()));
-            self.projects.all().for_each(|workspace| workspace.analyzer().file_changed(path));
             if path.ends_with("CMakeLists.txt") {
                 self.builds.stale_roots.extend(self.projects.of(path).map(|workspace| workspace.root().to_owned()));
-            }
-            if !self.open.contains_key(path) && !logs.contains(path) {
+            } else if !self.open.contains_key(path) && !logs.contains(path) {
+                self.projects.all().for_each(|workspace| workspace.analyzer().file_changed(path));
                 self.reanalyse_readers(path);
                 self.publisher.touch(path.clone());
             }

@@ -61,13 +61,13 @@ impl Session {
         let is_balanced = file.document.is_source && is_balanced(&file.text.text);
         let is_held = file.is_given_balanced && !is_balanced;
         let is_unchanged = is_new && self.is_as_on_disk(&file);
-        if !is_held {
+        let is_analysed = file.document.is_source && !is_held;
+        if is_analysed {
             (file.given, file.is_given_balanced) = (Some(file.text.clone()), is_balanced);
             self.projects.all().for_each(|it| it.analyzer().set_text(path, Some(file.text.text.clone())));
         }
-        let is_source = file.document.is_source;
         self.open.insert(path.into(), file);
-        if is_source && !is_held {
+        if is_analysed {
             self.analyse_open_file(path, is_unchanged);
         }
     }
@@ -98,9 +98,8 @@ impl Session {
 
     pub fn close(&mut self, path: &Path) {
         let Some(file) = self.open.remove(path) else { return };
-        for workspace in self.projects.all() {
-            workspace.analyzer().set_text(path, None);
-            workspace.analyzer().file_changed(path);
+        if file.given.is_some() {
+            self.projects.all().for_each(|workspace| workspace.analyzer().set_text(path, None));
         }
         if !self.projects.is_in_folder(path) {
             // Its project may be of no more use.

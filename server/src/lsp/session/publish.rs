@@ -71,9 +71,10 @@ impl Session {
         let touched: Vec<PathBuf> =
             self.open.keys().filter(|path| self.publisher.touched.remove(*path)).cloned().collect();
         touched.iter().for_each(|path| self.publish(path));
-        if !self.background.queue.has_work(Priority::ReachesOpenFile)
-            && std::mem::take(&mut self.publisher.needs_refresh)
-        {
+        // Lenses and hints can wait for a pause, but findings cannot.
+        let can_wait = self.background.is_paused() && !self.abilities.pulls;
+        let is_due = !can_wait && !self.background.queue.has_work(Priority::HasFindingsInOpenFile);
+        if is_due && std::mem::take(&mut self.publisher.needs_refresh) {
             self.ask_for_refresh();
         }
     }

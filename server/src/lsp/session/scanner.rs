@@ -28,7 +28,8 @@ pub struct Order {
     pub folders: Option<Vec<PathBuf>>,
     /// Return the listing even if it is the same as the last.
     pub wants_listing: bool,
-    pub roots: Vec<PathBuf>,
+    /// Each with whether it was loaded with a build folder.
+    pub roots: Vec<(PathBuf, bool)>,
 }
 
 pub struct Scan {
@@ -60,11 +61,12 @@ impl Scanner {
         changed.extend(order.reported);
         changed.sort_unstable();
         changed.dedup();
-        let mut roots = if projects.is_some() { order.roots } else { Vec::new() };
-        roots.retain(|root| {
-            let now = find_build_dir(root);
-            self.build_dirs.insert(root.clone(), now.clone()).is_some_and(|before| before != now)
-        });
+        let has_new_build_dir = |(root, had_one): (PathBuf, bool)| {
+            let now = find_build_dir(&root);
+            let before = self.build_dirs.insert(root.clone(), now.clone());
+            before.map_or(now.is_some() && !had_one, |before| before != now).then_some(root)
+        };
+        let roots = order.roots.into_iter().filter(|_| projects.is_some()).filter_map(has_new_build_dir).collect();
         let projects = projects.filter(|projects| {
             let hash = FxBuildHasher.hash_one(Vec::from_iter(projects.iter().map(|it| (&it.root, &it.files))));
             self.listing_hash.replace(hash) != Some(hash) || order.wants_listing

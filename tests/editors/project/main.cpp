@@ -1,0 +1,5 @@
+#include <string>
+
+int greet(const std::string &name);
+
+int main() { return greet(""); }
