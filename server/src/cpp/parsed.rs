@@ -120,7 +120,7 @@ impl Parsed {
             let mut hasher = FxHasher::default();
             tokens.iter().for_each(|token| token.text.hash(&mut hasher));
             declaration.namespace.hash(&mut hasher);
-let hash = hasher.finish();
+            let hash = hasher.finish();
             let mut chunk = Chunk {
                 names: file.names.len()..file.names.len(),
                 tokens: declaration.tokens,

@@ -126,7 +126,10 @@ impl<'a> Machine<'a> {
             let before = self.store.get(slot);
             let then = left.next_if(|it| it.0 == slot).map_or(before, |it| it.1);
             let otherwise = right.next_if(|it| it.0 == slot).map_or(before, |it| it.1);
-            writes.push((slot, if then == otherwise { then } else { choose(self, then.on(one.path), otherwise.on(other.path)) }));
+            writes.push((
+                slot,
+                if then == otherwise { then } else { choose(self, then.on(one.path), otherwise.on(other.path)) },
+            ));
         }
         self.steps += (writes.len() / 4) as u32;
         let mut result = if one.result.ty.is_unknown() { other.result } else { one.result };

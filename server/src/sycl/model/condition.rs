@@ -95,7 +95,9 @@ impl<'a> Test<'a> {
     pub fn decide_given(&self, path: Path<'a>, given: &[Self]) -> Option<bool> {
         let (least, greatest) = self.subject().bounds();
         let (mut least, mut greatest) = (least.unwrap_or(i64::MIN), greatest.unwrap_or(i64::MAX));
-        for known in Assumption::all(path).take(MEMORY).map(|it| &it.test).chain(given).filter(|it| it.terms == self.terms) {
+        for known in
+            Assumption::all(path).take(MEMORY).map(|it| &it.test).chain(given).filter(|it| it.terms == self.terms)
+        {
             match (known.is_equality, known.holds) {
                 (true, true) => (least, greatest) = (known.bound, known.bound),
                 (true, false) if self.is_equality && known.bound == self.bound => return Some(!self.holds),
@@ -112,7 +114,8 @@ impl<'a> Test<'a> {
         if least >= greatest || !is_split {
             return Some(self.accepts(least));
         }
-        let verdicts: SmallVec<[Option<bool>; 4]> = self.parts()?.iter().map(|part| part.decide_given(path, given)).collect();
+        let verdicts: SmallVec<[Option<bool>; 4]> =
+            self.parts()?.iter().map(|part| part.decide_given(path, given)).collect();
         let all_hold =
             if verdicts.contains(&Some(false)) { false } else { (!verdicts.contains(&None)).then_some(true)? };
         Some(all_hold == self.holds)

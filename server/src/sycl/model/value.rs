@@ -161,18 +161,26 @@ impl<'a> Value<'a> {
         self.likelihood_given(path, &mut Vec::new(), passes)
     }
 
-    fn likelihood_given(self, path: Path<'a>, given: &mut Vec<Test<'a>>, passes: &mut dyn FnMut(Self) -> bool) -> Likelihood {
-        let Self::Choice(Same(choice)) = self else { return if passes(self) { Likelihood::Always } else { Likelihood::No } };
+    fn likelihood_given(
+        self,
+        path: Path<'a>,
+        given: &mut Vec<Test<'a>>,
+        passes: &mut dyn FnMut(Self) -> bool,
+    ) -> Likelihood {
+        let Self::Choice(Same(choice)) = self else {
+            return if passes(self) { Likelihood::Always } else { Likelihood::No };
+        };
         if let Some(holds) = choice.test.decide_given(path, given) {
             return (if holds { choice.then } else { choice.otherwise }).likelihood_given(path, given, passes);
         }
-        let [then, otherwise] = [(choice.test, choice.then), (choice.test.negated(), choice.otherwise)].map(|(test, value)| {
-            let known = given.len();
-            given.extend(test.implied());
-            let likelihood = value.likelihood_given(path, given, passes);
-            given.truncate(known);
-            likelihood
-        });
+        let [then, otherwise] =
+            [(choice.test, choice.then), (choice.test.negated(), choice.otherwise)].map(|(test, value)| {
+                let known = given.len();
+                given.extend(test.implied());
+                let likelihood = value.likelihood_given(path, given, passes);
+                given.truncate(known);
+                likelihood
+            });
         match then == otherwise || choice.test.vary.intersects(Vary::ITERATION | Vary::MASKED) {
             true => then.min(otherwise),
             false => Likelihood::OnSomePaths,

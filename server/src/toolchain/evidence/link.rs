@@ -13,6 +13,7 @@ use crate::toolchain::paths::{self, file_name, library_name};
 use crate::toolchain::script::{Target, Word};
 use crate::toolchain::symbol::Symbol;
 
+const MAX_NAMESAKES: usize = 300;
 const MAX_PARTS: usize = 20_000;
 const SYSTEM_FOLDERS: [&str; 5] =
     ["/usr/local/lib", "/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu", "/usr/lib64", "/usr/lib"];
@@ -55,6 +56,8 @@ pub struct Definition {
 /// The commands that make each file: those of the log first, then those of the build folder, then inferred ones.
 #[derive(Default)]
 pub struct Producers {
+    by_output: FxHashMap<String, Rc<Command>>,
+    /// By the name that a source and its object share.
     objects: FxHashMap<String, Vec<Rc<Command>>>,
     /// By the name of the library, the program or the CMake target.
     linked: FxHashMap<String, Vec<Rc<Command>>>,
@@ -135,7 +138,10 @@ impl<'a> Evidence<'a> {
 
     /// The command that compiles an object, or with the name of a source, that source.
     pub fn compiler_of(&self, path: &str) -> Option<Rc<Command>> {
-        let candidates = self.producers().objects.get(paths::unit_name(path))?.iter().rev();
+        if let Some(exact) = self.producers().by_output.get(path).filter(|command| !command.is_inferred) {
+            return Some(exact.clone());
+        }
+        let candidates = self.producers().objects.get(paths::unit_name(path))?.iter().take(MAX_NAMESAKES).rev();
         let shared = |other: &str| {
             path.rsplit(['/', '\\']).zip(other.rsplit(['/', '\\'])).take_while(|(one, other)| one == other).count()
         };
@@ -146,7 +152,7 @@ impl<'a> Evidence<'a> {
             let source = command.sources().map(|source| shared(&source)).max().unwrap_or(0);
             (same_target, !command.is_inferred, if paths::is_object(path) { shared(output) } else { source })
         };
-        candidates.take(1000).max_by_key(likeness).cloned()
+        candidates.max_by_key(likeness).cloned()
     }
 
     fn last_link(&self, job: &Job, user: Option<&str>) -> Option<Rc<Command>> {
@@ -195,7 +201,9 @@ impl<'a> Evidence<'a> {
                 units
                     .into_iter()
                     .for_each(|name| producers.objects.entry(name.into()).or_default().push(command.clone()));
-                if !is_compile {
+                if let Some(output) = command.output().filter(|_| is_compile) {
+                    producers.by_output.entry(output.into()).or_insert_with(|| command.clone());
+                } else if !is_compile {
                     let target = inputs.first().and_then(|input| paths::cmake_target(input));
                     let output = library_name(command.output().unwrap_or("a.out"));
                     let names = [output].into_iter().chain(target.filter(|&target| target != output));

@@ -15,7 +15,7 @@ use crate::analysis::Analyzer;
 use crate::source::Location;
 
 /// Evaluation stops when it has handled this many words, and what was learnt until then is used.
-const MAX_WORDS: usize = 2_000_000;
+const MAX_WORDS: usize = 400_000;
 const MAX_WORD_BYTES: usize = 4096;
 const MAX_DEPTH: usize = 32;
 

@@ -73,7 +73,7 @@ pub fn read(folder: &Path, analyzer: &Analyzer) -> Option<Script> {
 impl Evaluator<'_> {
     fn subdirectory(&mut self, folder: &Path, at: &Location) {
         let (outer, first) = (self.directory.clone(), self.drafts.len());
-        self.budget = self.budget.saturating_sub(outer.variables.len() / 8);
+        self.budget = self.budget.saturating_sub(20 + outer.variables.len() / 8);
         self.directory.path = normalize(folder);
         self.set_path("CMAKE_CURRENT_SOURCE_DIR", folder, at);
         let call = self.call.take();
@@ -144,11 +144,11 @@ impl Evaluator<'_> {
             }
             ("list" | "string", ["APPEND" | "PREPEND", name, ..]) => {
                 let values: Vec<Word> = self.variable(name).iter().chain(&words[2..]).cloned().collect();
-                self.budget = self.budget.saturating_sub(values.len() / 8);
+                self.budget = self.budget.saturating_sub(cost(&values) / 16);
                 self.directory.variables.insert((*name).into(), values.into());
             }
             ("file", [mode @ ("GLOB" | "GLOB_RECURSE"), name, patterns @ ..]) => {
-                self.budget = self.budget.saturating_sub(1000 * patterns.len());
+                self.budget = self.budget.saturating_sub(200 * patterns.len());
                 let patterns = patterns.iter().filter(|pattern| self.is_in_project(pattern));
                 let files = patterns.flat_map(|pattern| glob(&self.directory.path, pattern, *mode == "GLOB_RECURSE"));
                 let files = files.map(|file| Word { text: file.to_string_lossy().into_owned(), location: at.clone() });
@@ -214,7 +214,7 @@ impl Evaluator<'_> {
         if self.conditions > 0 && values.iter().any(is_list) {
             let new: rustc_hash::FxHashSet<String> = values.iter().map(|word| word.text.clone()).collect();
             values.splice(..0, self.variable(name).iter().filter(|old| !new.contains(&old.text)).cloned());
-            self.budget = self.budget.saturating_sub(values.len() / 8);
+            self.budget = self.budget.saturating_sub(cost(&values) / 16);
         }
         self.directory.variables.insert(name.into(), values.into());
     }
@@ -232,8 +232,8 @@ impl Evaluator<'_> {
     fn expand(&mut self, word: &Word) -> Vec<Word> {
         let text = without_condition(&word.text);
         let whole = text.strip_prefix("${").and_then(|rest| self.directory.variables.get(rest.strip_suffix('}')?));
-        if let Some(words) = whole.filter(|words| words.len() < self.budget) {
-            self.budget -= words.len();
+        if let Some(words) = whole.filter(|_| self.budget > 0) {
+            self.budget = self.budget.saturating_sub(cost(words));
             return words.to_vec();
         }
         let mut text = text[..text.floor_char_boundary(MAX_WORD_BYTES)].to_owned();
@@ -272,6 +272,10 @@ fn without_condition(mut text: &str) -> &str {
         }
     }
     text
+}
+
+fn cost(words: &[Word]) -> usize {
+    words.iter().map(|word| 1 + word.text.len() / 64).sum()
 }
 
 fn block_length(name: &str, rest: &[Statement]) -> usize {

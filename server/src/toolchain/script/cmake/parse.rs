@@ -18,7 +18,9 @@ static QUERY: LazyLock<Query> = LazyLock::new(|| {
 pub fn statements(file: &Arc<SourceFile>) -> Vec<Statement> {
     let mut parser = Parser::new();
     parser.set_language(&tree_sitter_cmake::LANGUAGE.into()).expect("the grammar is part of the program");
-    let tree = (file.text.len() <= MAX_FILE_BYTES).then(|| parser.parse(&file.text, None)).flatten();
+    let tree = (file.text.len() <= MAX_FILE_BYTES && !is_too_deep(&file.text))
+        .then(|| parser.parse(&file.text, None))
+        .flatten();
     let Some(tree) = tree else { return Vec::new() };
     let mut cursor = QueryCursor::new();
     cursor.set_max_start_depth(Some(MAX_NESTING));
@@ -40,6 +42,15 @@ pub fn statements(file: &Arc<SourceFile>) -> Vec<Statement> {
         }
     }
     statements
+}
+
+/// The parser takes quadratic time over brackets that never close.
+fn is_too_deep(text: &str) -> bool {
+    let mut depth = 0u32;
+    text.bytes().any(|byte| {
+        depth = (depth + u32::from(b"({".contains(&byte))).saturating_sub(u32::from(b")}".contains(&byte)));
+        depth > MAX_NESTING
+    })
 }
 
 fn is_separator(character: char) -> bool {

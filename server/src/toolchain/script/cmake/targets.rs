@@ -118,7 +118,7 @@ fn declare(evaluator: &mut Evaluator, statement: &Statement, words: &[Word]) -> 
     };
     rest.iter().for_each(|word| draft.add_source(word, &evaluator.directory));
     draft.interface.libraries.extend(rest.last().filter(|_| has("ALIAS")).cloned());
-    evaluator.budget = evaluator.budget.saturating_sub(100);
+    evaluator.budget = evaluator.budget.saturating_sub(20);
     evaluator.drafts.push(draft);
     Some(())
 }
@@ -208,7 +208,7 @@ pub fn finish(drafts: &[Draft]) -> Vec<Target> {
     let fits = |target: &Target| {
         let compile = target.units.first().map_or(0, |unit| unit.compile.words.len());
         words += target.link.words.len() + compile * target.units.len();
-        words < 4 * MAX_WORDS
+        words < 2 * MAX_WORDS
     };
     targets.take_while(fits).collect()
 }
