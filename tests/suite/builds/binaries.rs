@@ -76,6 +76,15 @@ fn a_twin_in_an_archive_proves_it_and_the_fix_builds() {
 }
 
 #[test]
+fn a_macro_in_a_source_also_explains_the_functions_that_only_return_strings() {
+    let main = format!("#define _GLIBCXX_USE_CXX11_ABI 0\n{MAIN}");
+    let makefile = "app: main.cpp mesh.cpp\n\tg++ $^ -o $@\n";
+    let project =
+        Project::new(&[("mesh.hpp", HEADER), ("mesh.cpp", LIBRARY), ("main.cpp", &main), ("Makefile", makefile)]);
+    assert_eq!(places(&failed_make(&project)), ["main.cpp:1 cxx11-abi-mismatch"]);
+}
+
+#[test]
 fn a_prebuilt_library_shows_its_abi_before_any_build() {
     for (flags, expected) in [("-D_GLIBCXX_USE_CXX11_ABI=0", vec!["CMakeLists.txt:1 cxx11-abi-mismatch"]), ("", vec![])]
     {

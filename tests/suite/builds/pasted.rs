@@ -182,6 +182,15 @@ fn runtimes_and_drivers_are_read() {
 }
 
 #[test]
+fn many_errors_inside_toolchain_headers_are_one_finding() {
+    let errors = "icpx -fsycl k.cpp -o app\nIn file included from k.cpp:1:\n\
+                  /o/compiler/2024.2/include/sycl/a.hpp:4:7: error: no matching function\n\
+                  /o/compiler/2024.2/include/sycl/a.hpp:9:7: error: redefinition of 'Scope'";
+    gives(errors, &["compiler-error"], "no matching function");
+    gives(&format!("$ export CPATH=/o/compiler/2024.2/include\n{errors}"), &["mixed-toolchains"], "2024.2");
+}
+
+#[test]
 fn powershell_records_are_unwrapped() {
     let log = "cmake : CMakeFiles/a.dir/a.cpp.obj:a.cpp:(.text+0x43): undefined reference \r\nto `m::f(std::string const&, \r\nint)'\r\n\
                At line:1 char:1\r\n+ cmake --build build 2>&1 > log\r\n+ ~~~~\r\n    + FullyQualifiedErrorId : NativeCommandError\r\n";
@@ -212,6 +221,7 @@ fn alarming_words_are_no_failure() {
         "Change Dir: /b/CMakeFiles/CMakeScratch/TryCompile-x\nsrc.c:(.text+0x1): undefined reference to `pthread_create'\ngmake: *** [Makefile:1: cmTC_1/fast] Error 2\n-- Configuring done",
         "<LOADER>[INFO]: failed to load adapter with error: libur_adapter_cuda.so.0: cannot open shared object file",
         "make: [Makefile:9: clean] Error 1 (ignored)",
+        "gpu_selector()          : No device of requested type available. Please chec...",
         "    7 | puts(\"undefined reference to `f'\");",
         "[ RUN      ] Errors.Thrown\nNo kernel named k was found\n[       OK ] Errors.Thrown (1 ms)",
         "$ ./a\nNo device of requested type 'info::device_type::gpu' available.\nFalling back to the CPU",

@@ -85,6 +85,28 @@ fn the_log_finds_its_project_among_others() {
 }
 
 #[test]
+fn the_line_that_uses_a_package_is_blamed_for_its_abi() {
+    let project = Project::new(&[
+        (
+            "CMakeLists.txt",
+            "find_package(Tensor)\nadd_executable(app main.cpp)\ntarget_link_libraries(app Tensor::core m2)\n",
+        ),
+        ("third/TensorConfig.cmake", "target_compile_definitions(Tensor::core INTERFACE _GLIBCXX_USE_CXX11_ABI=0)\n"),
+    ]);
+    assert_eq!(places(&explained(&project, OLD_STRING)), ["CMakeLists.txt:3 cxx11-abi-mismatch"]);
+}
+
+#[test]
+fn a_shared_library_is_blamed_for_its_own_link() {
+    let script = "add_library(k SHARED k.cpp)\ntarget_compile_options(k PRIVATE -fsycl)\nadd_executable(app main.cpp)\ntarget_link_libraries(app k)\n";
+    let log = "ld: libk.so: undefined reference to `sycl::_V1::event::wait()'\nmake: *** [CMakeFiles/app.dir/build.make:9: app] Error 1";
+    assert_eq!(
+        places(&explained(&Project::new(&[("CMakeLists.txt", script)]), log)),
+        ["CMakeLists.txt:2 missing-fsycl"]
+    );
+}
+
+#[test]
 fn two_libraries_missing_from_one_target_are_two_causes() {
     let project = Project::new(&[("Makefile", "app: main.o\n\t$(CXX) $^ -o $@\n")]);
     let found = explained(

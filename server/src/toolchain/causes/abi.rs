@@ -1,14 +1,10 @@
 //! Parts of one program that disagree on the C++ library: libstdc++'s two ABIs, and libc++.
 
 use super::undefined::{Case, Cause};
-use crate::finding::{Edit, Finding, Fix, Safety};
-use crate::source::Location;
-use crate::toolchain::catalogue::{CXX_STDLIB_MISMATCH, CXX11_ABI_MISMATCH};
-use crate::toolchain::command::{ABI_MACRO, Abi};
-use crate::toolchain::evidence::{Evidence, Link, Part};
+use crate::toolchain::command::Abi;
+use crate::toolchain::evidence::Part;
 use crate::toolchain::log::Reporter;
 use crate::toolchain::paths::{self, file_name};
-use crate::toolchain::script::Word;
 use crate::toolchain::symbol::Symbol;
 
 /// Two sides that disagree, each with what a message calls it.
@@ -27,7 +23,7 @@ pub fn explain(case: &Case) -> Option<Cause> {
     }
     let mismatch =
         by_twin(case).or_else(|| by_listing(case)).or_else(|| by_flags(case)).or_else(|| by_spelling(case))?;
-    let finding = finding(case.evidence, case.link, &mismatch);
+    let finding = super::abi_cures::finding(case.evidence, case.link, &mismatch);
     Some(Cause::at_its_place(finding))
 }
 
@@ -79,7 +75,7 @@ fn by_listing(case: &Case) -> Option<Mismatch> {
 
 fn by_flags(case: &Case) -> Option<Mismatch> {
     let compiled = || case.seen.user.as_deref().and_then(|user| case.link.part_of(user)).map(|part| abi_of(part, case));
-    let user = case.symbol.abi.or_else(compiled)?;
+    let user = case.symbol.abi.or_else(|| by_siblings(case)).or_else(compiled)?;
     let is_odd = |abi: Abi| abi != user;
     let definitions = case.source_definitions();
     let provider = match definitions.first() {
@@ -114,9 +110,8 @@ fn by_flags(case: &Case) -> Option<Mismatch> {
 /// With no binary to read: only names that hold strings are missing, in a spelling that is unusual on this system.
 fn by_spelling(case: &Case) -> Option<Mismatch> {
     let (symbol, is_apple) = (case.symbol, case.seen.reporter == Reporter::Apple);
-    // A function that only returns a string has no mark in the old ABI, so it goes with the others of its library.
-    let by_siblings = || case.siblings().filter_map(|other| other.abi).find(|&abi| abi != Abi::Cxx11);
-    let abi = symbol.abi.or_else(by_siblings).filter(|_| symbol.abi.is_some() || symbol.owner() != "std")?;
+
+    let abi = symbol.abi.or_else(|| by_siblings(case)).filter(|_| symbol.abi.is_some() || symbol.owner() != "std")?;
     let linked = case.link.command.as_ref().map(|command| command.abi());
     let is_standard = symbol.owner() == "std";
     let provider = match abi {
@@ -163,6 +158,11 @@ fn by_spelling(case: &Case) -> Option<Mismatch> {
     })
 }
 
+/// A function that only returns a string has no mark in the old ABI, so it goes with the others of its library.
+fn by_siblings(case: &Case) -> Option<Abi> {
+    case.siblings().filter_map(|other| other.abi).find(|&abi| abi != Abi::Cxx11)
+}
+
 /// Whether names that no ABI could change are undefined too.
 fn lacks_whole_library(case: &Case, abi: Abi) -> bool {
     let siblings = || case.siblings().filter(|other| other.parameters.is_some() || !other.owner().is_empty());
@@ -180,121 +180,10 @@ fn abi_of(part: &Part, case: &Case) -> Abi {
     if is_native && !part.compile.has("-stdlib=libstdc++") { Abi::Libcxx } else { part.compile.abi() }
 }
 
-fn is_real_gcc(driver: &str) -> bool {
+pub fn is_real_gcc(driver: &str) -> bool {
     file_name(driver).contains("g++-") && !driver.contains("clang")
 }
 
 fn is_computecpp(case: &Case) -> bool {
     case.evidence.uses_computecpp() || case.all.iter().any(|symbol| symbol.leaf() == "create_program_for_kernel_impl")
-}
-
-pub fn finding(evidence: &Evidence, link: &Link, mismatch: &Mismatch) -> Finding {
-    let Mismatch { user: (user, user_abi), provider: (provider, provider_abi), .. } = mismatch;
-    let is_stdlib = [user_abi, provider_abi].contains(&&Abi::Libcxx);
-    let describe = |abi: &Abi| if is_stdlib && *abi != Abi::Libcxx { "libstdc++" } else { abi.describe() };
-    let likely = if mismatch.is_proved { "" } else { "likely " };
-    let message = format!(
-        "{user} is compiled for {}, but {provider} {likely}uses {}",
-        describe(user_abi),
-        describe(provider_abi)
-    );
-    let rule = if is_stdlib { &CXX_STDLIB_MISMATCH } else { &CXX11_ABI_MISMATCH };
-    let finding = Finding::new(rule, link.location(), message).note(None, &mismatch.proof);
-    if is_stdlib { with_stdlib_cure(evidence, link, finding) } else { with_abi_cure(evidence, link, mismatch, finding) }
-}
-
-fn with_stdlib_cure(evidence: &Evidence, link: &Link, mut finding: Finding) -> Finding {
-    let Some(flag) = written_flag(evidence, link, |text| text == "-stdlib=libc++") else {
-        let is_gcc = |text: &str| file_name(text).starts_with("g++");
-        let odd = written_flag(evidence, link, is_real_gcc).or_else(|| written_flag(evidence, link, is_gcc));
-        finding.location = odd.map(|word| word.location.clone()).or(finding.location);
-        return finding
-            .help("build every part with one compiler and one standard library; on Linux, libsycl uses libstdc++");
-    };
-    finding.location = Some(flag.location.clone());
-    let help =
-        "drop `-stdlib=libc++`, so that every part uses libstdc++ as libsycl does; or else build all parts with it";
-    finding.help(help).fix(evidence.script().remove(&flag.location, "remove `-stdlib=libc++`"))
-}
-
-fn with_abi_cure(evidence: &Evidence, link: &Link, mismatch: &Mismatch, mut finding: Finding) -> Finding {
-    let (script, old) = (evidence.script(), format!("{ABI_MACRO}=0"));
-    let provider = &mismatch.provider.0;
-    if mismatch.is_prebuilt && mismatch.provider.1 == Abi::Old {
-        let setting = if script.is_cmake {
-            format!("put `{}` before the targets", script.definition(&old))
-        } else {
-            format!("compile every source with `-D{old}`")
-        };
-        let limit = if evidence.uses_computecpp() { "" } else { " (with SYCL, that needs DPC++ 2025 or later)" };
-        let finding = finding.help(format!("use a C++11-ABI build of {provider}, or {setting}{limit}"));
-        let Some(flag) = written_flag(evidence, link, |text| text.ends_with(&format!("{ABI_MACRO}=1"))) else {
-            return finding.fix(script.define_everywhere(&old));
-        };
-        let edit = Edit::replace(flag.location.clone(), flag.location.text().replace("=1", "=0"));
-        let fix = flag.location.text().ends_with("=1").then(|| Fix::new("select the old ABI", Safety::Unsafe, [edit]));
-        return Finding { location: Some(flag.location.clone()), ..finding.fix(fix) };
-    }
-    let alternative = match provider.contains("libsycl") {
-        true => {
-            "and use C++11-ABI builds of the other libraries, or move to DPC++ 2025 or later, whose libsycl takes both \
-             ABIs"
-        }
-        false if mismatch.is_prebuilt => "and use C++11-ABI builds of all libraries",
-        false if script.is_cmake => "or make it `PUBLIC`, so that all that is linked together has one ABI",
-        false => "or give it to every source, so that all that is linked together has one ABI",
-    };
-    if let Some(flag) = written_flag(evidence, link, |text| text.contains(ABI_MACRO) && !text.ends_with("=1")) {
-        finding.location = Some(flag.location.clone());
-        return finding
-            .help(format!("remove `{old}` {alternative}"))
-            .fix(script.remove(&flag.location, format!("remove `{old}`")));
-    }
-    if let Some(location) = brought_by_torch(evidence, link) {
-        finding.location = Some(location);
-        let finding = finding.note(
-            None,
-            format!("a pre-C++11-ABI Torch package adds `-D{old}`, through `TORCH_CXX_FLAGS` and its targets"),
-        );
-        let or_newer = if provider.contains("libsycl") {
-            ", or move to DPC++ 2025 or later, whose libsycl takes both ABIs"
-        } else {
-            ""
-        };
-        return finding.help(format!("use the cxx11-ABI build of libtorch{or_newer}"));
-    }
-    let files = evidence
-        .project_files()
-        .iter()
-        .filter(|file| crate::analysis::is_source_file(file) || paths::extension(&file.to_string_lossy()) == "py");
-    let is_setting =
-        |line: &str| (line.starts_with('#') && line.contains("define ") || line.contains("-D")) && line.contains('0');
-    finding.location = evidence.mention(ABI_MACRO, files.take(2000), is_setting).or(finding.location);
-    match mismatch.user.0.contains(".so") || mismatch.user.0.contains(".a`") {
-        true if mismatch.user.1 == Abi::Old => {
-            finding.help(format!("use a C++11-ABI build of {}, or rebuild it without `{old}`", mismatch.user.0))
-        }
-        _ => finding.help(format!("compile without `{old}` {alternative}")),
-    }
-}
-
-/// The flag as it reaches this link's targets, or else anywhere in the script.
-fn written_flag<'a>(evidence: &'a Evidence, link: &Link<'a>, is_wanted: impl Fn(&str) -> bool) -> Option<&'a Word> {
-    let script = evidence.script();
-    let targets = link.target.map(|target| script.closure(target)).unwrap_or_default();
-    let reaching = targets.into_iter().flat_map(|target| target.compile_words().chain(target.link.words.iter()));
-    let is_setting = |statement: &&crate::toolchain::script::Statement| {
-        !matches!(&*statement.name, "message" | "if" | "elseif" | "option")
-    };
-    let anywhere = script.statements.iter().filter(is_setting).flat_map(|statement| &statement.words);
-    reaching.chain(anywhere).find(|word| is_wanted(&word.text))
-}
-
-fn brought_by_torch(evidence: &Evidence, link: &Link) -> Option<Location> {
-    let flags = written_flag(evidence, link, |text| text.contains("TORCH_CXX_FLAGS"));
-    let library = || written_flag(evidence, link, |text| text.contains("TORCH_LIBRARIES") || text == "-ltorch");
-    flags
-        .or_else(library)
-        .map(|word| word.location.clone())
-        .or_else(|| Some(evidence.script().package("Torch")?.location.clone()))
 }

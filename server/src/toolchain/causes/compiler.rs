@@ -3,7 +3,7 @@
 use super::{fsycl, kernels, on_same_line, releases};
 use crate::finding::{Finding, Severity};
 use crate::source::Location;
-use crate::toolchain::catalogue::{COMPILER_ERROR, COMPILER_WARNING};
+use crate::toolchain::catalogue::{COMPILER_ERROR, COMPILER_WARNING, MIXED_TOOLCHAINS};
 use crate::toolchain::evidence::{Evidence, Installation};
 use crate::toolchain::log::{Diagnostic, Place, Seen, Symptom};
 use crate::toolchain::paths::{self, file_name};
@@ -40,14 +40,26 @@ pub fn explain(evidence: &Evidence, source_findings: &[Finding]) -> Vec<Finding>
     let mut findings = Vec::new();
     let is_rejected = evidence.log.symptoms.iter().any(|seen| matches!(seen.what, Symptom::FsyclRejected { .. }));
     let mut moved = rustc_hash::FxHashSet::default();
+    let foreign = evidence
+        .log
+        .diagnostics
+        .iter()
+        .filter(|seen| seen.what.is_error)
+        .take(50)
+        .find_map(|seen| foreign_header(evidence, seen));
+    let has_foreign_headers = foreign.is_some();
+    findings.extend(foreign);
     for seen in &evidence.log.diagnostics {
+        if has_foreign_headers && paths::is_toolchain_header(&seen.what.place.file) {
+            continue;
+        }
         if kernels::is_fsycl_warning(&seen.what.text) && !seen.what.is_error {
             continue;
         }
         if is_sycl_header_missing(&seen.what) && is_rejected {
             continue;
         }
-        if let Some(finding) = header_not_found(evidence, seen).or_else(|| foreign_header(evidence, seen)) {
+        if let Some(finding) = header_not_found(evidence, seen) {
             findings.push(finding);
         } else if let Some((finding, is_moved)) = pass_through(evidence, seen) {
             // One mistake sets off many errors inside a library's templates.
@@ -104,11 +116,25 @@ fn foreign_header(evidence: &Evidence, seen: &Seen<Diagnostic>) -> Option<Findin
     let prefix = header.split("/include/").next()?;
     let included = Installation { release: evidence.release_at(prefix)?, path: prefix.into(), origin: "#include" };
     let command = evidence.compiler_of(&seen.what.included_from.last()?.file);
-    let compiler = evidence.compiler_installation(command.as_deref(), evidence.job(seen))?;
-    Some(
-        releases::mixed(&[compiler, included])?
-            .note(None, format!("{}: {}", file_name(header), shorten(&seen.what.text))),
-    )
+    let job = evidence.job(seen);
+    let finding = match evidence.compiler_installation(command.as_deref(), job) {
+        Some(compiler) => releases::mixed(&[compiler, included])?,
+        None => {
+            // A compiler finds its own headers, and they compile. These were put before them, and fail by themselves.
+            let is_named =
+                job.list("CPATH").chain(job.list("CPLUS_INCLUDE_PATH")).any(|folder| header.starts_with(folder));
+            let is_by_itself = seen.what.notes.iter().all(|(place, _)| paths::is_toolchain_header(&place.file));
+            (is_named && is_by_itself && command?.has_fsycl()).then_some(())?;
+            let message = format!(
+                "the SYCL headers of {} do not compile, likely because the compiler is of another release",
+                included.release
+            );
+            Finding::new(&MIXED_TOOLCHAINS, None, message)
+                .note(None, format!("the search path leads to {prefix}"))
+                .help(releases::CLEAN_SHELL)
+        }
+    };
+    Some(finding.note(None, format!("{}: {}", file_name(header), shorten(&seen.what.text))))
 }
 
 /// The finding, and whether it was moved out of a header that is not the project's.
@@ -149,9 +175,9 @@ fn pass_through(evidence: &Evidence, seen: &Seen<Diagnostic>) -> Option<(Finding
     } else {
         format!("{}: {}", spelt(&diagnostic.place), shorten(&diagnostic.text))
     };
-    let is_moved = own.is_none() && location.is_some();
+    let is_moved = own.is_none() && (location.is_some() || paths::is_toolchain_header(&diagnostic.place.file));
     let mut finding = Finding::new(rule, location.clone(), message);
-    if is_moved {
+    if is_moved && location.is_some() {
         finding = finding
             .note(None, format!("the compiler reports it in {}, which this line leads to", spelt(&diagnostic.place)));
     }

@@ -16,12 +16,21 @@ pub fn at_link(case: &Case) -> Option<Cause> {
     let is_left_out =
         case.symbol.is_sycl() && case.seen.reporter != Reporter::Loader && !case.evidence.uses_other_sycl();
     (is_left_out && case.link.position("-lsycl").is_none()).then_some(())?;
-    let likely = if case.link.real_command().is_some() { "" } else { "likely " };
+    // A shared library links with its symbols undefined, and the fault only shows in the link of its user.
+    let library = case
+        .seen
+        .user
+        .as_deref()
+        .filter(|_| case.user_is_shared_library())
+        .and_then(|user| case.evidence.linker_of(user));
+    let library = library.filter(|command| lacks_flag(command)).map(|command| case.evidence.link_of(command, case.job));
+    let link = library.as_ref().unwrap_or(case.link);
+    let likely = if link.real_command().is_some() { "" } else { "likely " };
     let message = format!(
         "{} is {likely}linked without `-fsycl`, so the SYCL runtime and the device code are left out",
-        case.link.name()
+        link.name()
     );
-    let finding = missing_at_link(case.evidence, case.link, message);
+    let finding = missing_at_link(case.evidence, link, message);
     let finding = finding.note(None, format!("`{}` is undefined, and is in libsycl", case.symbol.short()));
     let unproved =
         (!likely.is_empty()).then_some("the link command would prove it: build with `VERBOSE=1` or `ninja -v`");

@@ -1,6 +1,7 @@
 //! Finds the root causes of what logs and build folders show. A cause claims its symptoms, however many they are.
 
 mod abi;
+mod abi_cures;
 mod compiler;
 mod device;
 mod duplicates;

@@ -39,6 +39,7 @@ pub fn explain(evidence: &Evidence) -> Option<Finding> {
         && kind != "gpu"
         && filter.is_none()
         && written.is_none()
+        && job.list("OCL_ICD_VENDORS").next().is_none()
         && examined.is_none()
     {
         let message = format!(

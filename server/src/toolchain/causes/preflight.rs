@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::abi::{self, Mismatch};
-use super::{fsycl, macros, releases};
+use super::abi::Mismatch;
+use super::{abi_cures, fsycl, macros, releases};
 use crate::finding::{Finding, Severity};
 use crate::toolchain::command::{ABI_MACRO, Abi, Command, Program};
 use crate::toolchain::doctor::runtime;
@@ -91,7 +91,7 @@ fn judged(evidence: &Evidence, link: &Link, provider: &Input, mut mismatch: Mism
         .map(|input| input.path.as_ref())
         .collect();
     let Some(files) = files.filter(|files| files.len() > 1) else {
-        let finding = abi::finding(evidence, link, &mismatch).severity(Severity::Warning);
+        let finding = abi_cures::finding(evidence, link, &mismatch).severity(Severity::Warning);
         return Some(finding.note(
             None,
             "the link fails, or data is misread, wherever a standard string or container passes between the two",
@@ -118,7 +118,7 @@ fn judged(evidence: &Evidence, link: &Link, provider: &Input, mut mismatch: Mism
         evidence.shown(&twin.path),
         twin.symbol.printed
     );
-    Some(abi::finding(evidence, link, &mismatch))
+    Some(abi_cures::finding(evidence, link, &mismatch))
 }
 
 /// Before 2025, libsycl has the C++11 ABI only.
@@ -131,7 +131,7 @@ fn old_runtime(evidence: &Evidence, link: &Link) -> Option<Finding> {
     let proof =
         format!("its compile command has `-D{ABI_MACRO}=0`, and the libsycl of {year} exports only the C++11 forms");
     let provider = (format!("`{}`", soname.as_deref().unwrap_or("libsycl")), Abi::Cxx11);
-    Some(abi::finding(
+    Some(abi_cures::finding(
         evidence,
         link,
         &Mismatch { user: (name(part), Abi::Old), provider, is_prebuilt: true, is_proved: true, proof },

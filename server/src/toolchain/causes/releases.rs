@@ -12,6 +12,9 @@ use crate::toolchain::evidence::{Evidence, Installation, Link, container};
 use crate::toolchain::log::{Job, Reporter, Symptom};
 use crate::toolchain::paths::{self, file_name};
 
+pub const CLEAN_SHELL: &str =
+    "start a clean shell, load one oneAPI release in it, and rebuild in a fresh build directory";
+
 /// Every release exports these, so only a link with no runtime of this namespace lacks them.
 const CORE: [&str; 8] = [
     "get_device",
@@ -128,7 +131,7 @@ pub fn mixed(installations: &[Installation]) -> Option<Finding> {
             listed(same.iter().map(|installation| installation.origin)).replace("`the compiler`", "the compiler");
         finding = finding.note(None, format!("{} comes in by {origins}: {}", same[0].release, same[0].path));
     }
-    Some(finding.help("start a clean shell, load one oneAPI release in it, and rebuild in a fresh build directory"))
+    Some(finding.help(CLEAN_SHELL))
 }
 
 pub fn unreadable_bitcode(evidence: &Evidence) -> Option<Finding> {

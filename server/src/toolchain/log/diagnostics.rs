@@ -17,6 +17,7 @@ pub struct State {
     /// What came before the next one, with the innermost first.
     required_from: Vec<(Place, String)>,
     included_from: Vec<Place>,
+    last_includes: Vec<Place>,
 }
 
 pub const SIGNATURES: &[Signature] = &[
@@ -62,7 +63,13 @@ fn start(reader: &mut Reader, hit: Hit, is_error: bool) -> Option<()> {
     let text = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
     let text = if code.trim().is_empty() { text.into() } else { format!("{text} [{}]", code.trim()) };
     let state = &mut reader.diagnostics;
-    let (notes, included_from) = (mem::take(&mut state.required_from), mem::take(&mut state.included_from));
+    let (notes, mut included_from) = (mem::take(&mut state.required_from), mem::take(&mut state.included_from));
+    // A compiler prints the chain of includes only when it changes.
+    if is_error && included_from.is_empty() && paths::is_toolchain_header(&place.file) {
+        included_from.clone_from(&state.last_includes);
+    } else if !included_from.is_empty() {
+        state.last_includes.clone_from(&included_from);
+    }
     state.open = Some(Diagnostic { is_error, place, text, notes, included_from });
     reader.log.is_build = true;
     Some(())

@@ -81,6 +81,8 @@ pub const SIGNATURES: &[Signature] = &[
         reader.record(Symptom::Aspect(aspect.into()), hit.line)
     }),
     ("No device of requested type", |reader, hit| {
+        // `sycl-ls --verbose` tries every selector.
+        (!hit.before.contains("_selector(")).then_some(())?;
         let kind = hit.after.split_once("device_type::").map_or("", |(_, kind)| first_word(kind));
         reader.record(Symptom::NoDevice { kind: kind.into() }, hit.line)
     }),
