@@ -55,8 +55,7 @@ impl Analyzer {
         let scan = self.scan(path);
         match &scan.error {
             Some((ErrorKind::FileTooLarge | ErrorKind::InvalidData, reason)) => {
-                let location = Location::new(&SourceFile::new(path, String::new()), 0..0);
-                report.findings.push(incomplete(location, &format!("it is {reason}")));
+                report = failed(path, &format!("it is {reason}"))
             }
             Some((_, reason)) => report.unreadable.push((path.into(), reason.clone())),
             None if let Some(context) = self.context_of(path) => report = self.analyze_in(path, &context),
@@ -218,6 +217,13 @@ impl Analyzer {
             .chain([Arc::as_ptr(file).addr()])
             .collect();
         (report, used)
+    }
+}
+
+pub(super) fn failed(path: &Path, reason: &str) -> Report {
+    Report {
+        findings: vec![incomplete(Location::new(&SourceFile::new(path, String::new()), 0..0), reason)],
+        ..Report::default()
     }
 }
 

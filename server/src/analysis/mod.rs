@@ -84,7 +84,11 @@ impl Analyzer {
         let others = self.contributors(paths);
         let (done, total) = (AtomicUsize::new(0), paths.len() + others.len());
         let analyze = |path: &PathBuf| {
-            let report = Report { dependencies: Vec::new(), ..self.analyze(path) };
+            let report = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.analyze(path)));
+            let report = Report {
+                dependencies: Vec::new(),
+                ..report.unwrap_or_else(|_| job::failed(path, "the analyser met an internal error"))
+            };
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
             report
         };

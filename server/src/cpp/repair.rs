@@ -56,10 +56,9 @@ struct Writer<'t> {
 
 impl Writer<'_> {
     fn write(&mut self, range: Range<usize>, is_body: bool) {
-        let text = self.text;
         let mut at = range.start;
         while at < range.end {
-            let starts_statement = at == range.start || matches!(text.text(at - 1), ";" | "{" | "}" | ":");
+            let starts_statement = at == range.start || self.follows_statement(at);
             if starts_statement && (is_body || at == 0) {
                 self.find_initializers(at, is_body);
             }
@@ -77,6 +76,15 @@ impl Writer<'_> {
                 self.output.token_of_byte[last] = (next.min(range.end) - 1) as u32;
             }
             at = next;
+        }
+    }
+
+    fn follows_statement(&self, at: usize) -> bool {
+        let mut earlier =
+            self.text.tokens[..at].iter().rev().take(16).take_while(|it| !matches!(it.as_str(), ";" | "{" | "}" | "?"));
+        match self.text.text(at - 1) {
+            ":" => earlier.any(|it| matches!(it.as_str(), "case" | "default" | "public" | "private" | "protected")),
+            previous => matches!(previous, ";" | "{" | "}"),
         }
     }
 

@@ -167,7 +167,7 @@ impl<'a> Footprint<'_, 'a> {
             }
             AtomKind::Id(IdKind::Group, _) => Some(0),
             AtomKind::Id(IdKind::LocalRange, dimension) => sizes.get(usize::from(dimension)).copied(),
-            AtomKind::Counter => Some(count),
+            AtomKind::Counter | AtomKind::Carried(_) => Some(count),
             AtomKind::SizeOf(..) => Some(4),
             _ => launch
                 .local?

@@ -40,6 +40,7 @@ impl<'a> Machine<'a> {
             variable: None,
             contents: Cell::new(&[]),
             accessor: None,
+            deleter: Cell::new(None),
             buffer: Cell::new(None),
         }
     }
@@ -124,7 +125,17 @@ impl<'a> Machine<'a> {
                 }
                 self.store.info(slot).home.map_or(Value::UNKNOWN, |home| Value::Pointer(home.start()))
             }
-            Place::Stored { address, .. } => address,
+            Place::Stored { slot, address } => {
+                // A field stays one place, whether it is reached by name or through the pointer.
+                if let Some((slot, Pointer { block: Same(block), offset })) =
+                    slot.zip(address.pointer()).filter(|(_, it)| it.offset != Int::ZERO)
+                {
+                    let others =
+                        block.contents.get().iter().filter(|it| it.offset != offset).take(MAX_CONTENTS).copied();
+                    block.contents.set(self.keep(&others.chain([Content { offset, slot }]).collect::<Vec<_>>()));
+                }
+                address
+            }
             Place::Temporary(value @ Value::Function(_)) => value,
             Place::Temporary(value) => {
                 let slot = self.store.add(value, Origin::Unknown, Vary::empty());
@@ -163,7 +174,9 @@ impl<'a> Machine<'a> {
         }
         let is_followed = matches!(ty, Ty::Pointer(_) | Ty::Class(_))
             || matches!(ty, Ty::External(_)) && !matches!(Class::of(ty), Class::Numeric | Class::Array);
-        let slot = is_followed.then(|| self.content_slot(pointer));
+        let is_known =
+            || block.contents.get().iter().any(|it| it.offset == pointer.offset && pointer.offset != Int::ZERO);
+        let slot = (is_followed || is_known()).then(|| self.content_slot(pointer));
         Operand::stored(ty, slot, address, loc)
     }
 
@@ -232,6 +245,14 @@ impl<'a> Machine<'a> {
         if let Some(kernel) = &mut self.kernel {
             let (interval, follows_exit) =
                 (kernel.interval, kernel.exits.iter().any(|(_, cause)| cause.test.decide(path) != Some(false)));
+            // `p[0] = p[0] + 1` is an update too.
+            let mut same_statement =
+                kernel.accesses.iter().rev().take(16).take_while(|it| it.statement == self.frame.statement);
+            let was_read = kind == AccessKind::Write
+                && same_statement.any(|it| {
+                    it.kind == AccessKind::Read && it.pointer == pointer && it.site.loc.first > site.loc.last
+                });
+            let kind = if was_read { AccessKind::Update } else { kind };
             kernel.accesses.push(Access {
                 pointer,
                 width,

@@ -77,7 +77,7 @@ impl<'a> Machine<'a> {
         buffer.host_data?.overlaps(extent, self.numbers, self.path).then_some(buffer)
     }
 
-    /// The destructor of the last copy waits, and writes the host data back.
+    /// The destructor of the last copy waits, and writes the host data back. Any copy may be the last.
     pub(super) fn end_buffer(&mut self, buffer: &'a Buffer<'a>, loc: Loc) {
         self.end_life(buffer.state, loc);
         if let Some(data) = buffer.host_data {

@@ -157,7 +157,16 @@ impl<'a> Machine<'a> {
                 if member.path.segments.len() > 1 || is_evident {
                     self.note_virtual_call(&overloads, true, name_loc);
                 }
-                return self.invoke(overloads, Some(object), &arguments, name_loc, loc);
+                if !object.is_temporary() || self.mode.is_quiet {
+                    return self.invoke(overloads, Some(object), &arguments, name_loc, loc);
+                }
+                let temporary = self.place(&object);
+                let result = self.invoke(overloads, Some(temporary), &arguments, name_loc, loc);
+                // A result that refers to the temporary is about to be used.
+                if result.is_temporary() && result.ty.pointee().is_none() {
+                    self.destroy(&temporary, Loc::at(loc.last), symbol!(""));
+                }
+                return result;
             }
             Entity::Value(field) => {
                 let callable = if field.needs_object() {

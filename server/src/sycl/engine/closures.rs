@@ -89,7 +89,9 @@ impl<'a> Machine<'a> {
                 Operand::new(source.ty, array, source.loc)
             }
             Value::Object(_) if !source.is_temporary() => self.quietly(|it| it.bitwise_copy(source)),
-            _ if decays && Class::of(source.ty) != Class::Buffer => self.deduced(source),
+            _ if decays && Class::of(source.ty) != Class::Buffer || Class::of(source.ty) == Class::SmartPointer => {
+                self.deduced(source)
+            }
             value => Operand::new(source.ty, value, source.loc),
         };
         self.place(&copy)

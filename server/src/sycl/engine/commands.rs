@@ -55,7 +55,7 @@ impl<'a> Machine<'a> {
                 matches!(action, Value::State(State::Over(_)))
             });
             if let Some(first) = first.filter(|_| likelihood == Likelihood::Always) {
-                self.facts.second_actions.push((self.site(call.name_loc), first));
+                self.facts.second_actions.push(self.site(call.name_loc).parted_from(first));
             }
             self.end_life(command.action, call.name_loc);
             self.store.set(command.state, Value::State(State::Live));

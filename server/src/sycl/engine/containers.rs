@@ -34,7 +34,7 @@ impl<'a> Machine<'a> {
     /// Copies values to where we do not follow them.
     fn give_away(&mut self, elements: &[Operand<'a>]) {
         for element in elements {
-            let value = self.read(element);
+            let value = if element.is_moved { self.copy(element) } else { self.read(element) };
             self.escape(value);
         }
     }
@@ -144,6 +144,12 @@ impl<'a> Machine<'a> {
         self.looked_into(|it| it.hand_over(None, None, deleter, &mut |_, _| {}));
         self.escape(address);
         is_unwritten.inspect(|block| block.is_written.set(false));
+        let deleter = match (deleter.first(), ty.argument(1)) {
+            (Some(given), Ty::Class(_)) => Some(self.convert(ty.argument(1), given)),
+            (None, Ty::Class(_)) => Some(self.construct(ty.argument(1), &[], loc)),
+            (given, _) => given.copied(),
+        };
+        address.pointer().filter(|_| deleter.is_some()).inspect(|pointer| pointer.block.0.deleter.set(deleter));
         address
     }
 

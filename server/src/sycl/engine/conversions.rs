@@ -185,10 +185,6 @@ impl<'a> Machine<'a> {
                 self.store.set(pointer.block.0.state, Value::UNKNOWN);
                 value
             }
-            Value::Buffer(buffer) => {
-                buffer.0.is_untracked.set(true);
-                value
-            }
             Value::Choice(_) if owns || operand.ty.instance().is_some() => {
                 self.escape(value);
                 Value::Unknown(value.vary())

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::functions::{Receiver, has_attribute};
 use super::{Machine, Mode, Run};
 use crate::cpp::ir::{DeclKind, ExprKind};
-use crate::cpp::{Code, Kind, Parsed, Symbol, recurse, symbol};
+use crate::cpp::{Code, Kind, Parsed, Symbol, Token, recurse, symbol};
 use crate::sema::{Callee, Declared, Instance, Same, Scope, Ty, Unit};
 use crate::sycl::api;
 use crate::sycl::model::*;
@@ -25,7 +25,10 @@ struct Relevance<'a> {
 impl<'a> Relevance<'a> {
     fn of_code(&mut self, code: Code<'a>, depth: u32) -> bool {
         let names = || code.tokens().iter().filter(|token| token.kind == Kind::Name);
+        let names_buffer =
+            |pair: &[Token]| pair[0].is("::") && pair[1].is("buffer") || pair[0].is("buffer") && pair[1].is("<");
         names().any(|token| api::starts_host_work(token.as_str()))
+            || code.tokens().windows(2).any(names_buffer)
             || depth < MAX_SEARCH_DEPTH && names().any(|token| self.of_name(token.text, depth + 1))
     }
 

@@ -156,7 +156,11 @@ impl<'a> Machine<'a> {
         let mut blocks: smallvec::SmallVec<[&Block; 2]> = smallvec::SmallVec::new();
         address.each(self.path, &mut |it| blocks.extend(it.pointer().map(|pointer| pointer.block.0)));
         for block in blocks.into_iter().filter(|_| !self.mode.is_quiet).collect::<smallvec::SmallVec<[_; 2]>>() {
-            block.contents.set(&[]);
+            for content in block.contents.take() {
+                if self.store.get(content.slot).int().is_some() {
+                    self.store.set(content.slot, Value::Unset);
+                }
+            }
             block.variable.inspect(|variable| self.forget(variable));
         }
     }

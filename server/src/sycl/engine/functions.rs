@@ -30,6 +30,7 @@ pub(super) type DefinitionKey<'a> = (Same<'a, Decl>, Option<Same<'a, Instance<'a
 #[derive(Clone, Copy)]
 pub(super) struct Definition<'a> {
     pub body: Option<Callee<'a>>,
+    pub is_defaulted: bool,
     pub is_external: bool,
 }
 
@@ -44,7 +45,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn definition(&mut self, callee: &Callee<'a>) -> Definition<'a> {
         match callee.function.body {
-            Some(_) => Definition { body: Some(*callee), is_external: false },
+            Some(_) => Definition { body: Some(*callee), is_defaulted: false, is_external: false },
             None => self.definition_in(callee, self.scope.unit),
         }
     }
@@ -58,7 +59,9 @@ impl<'a> Machine<'a> {
         let sees_declaration = callee.declared.scope.class.is_some() || std::ptr::eq(unit, callee.declared.scope.unit);
         let is_external =
             all.iter().chain(sees_declaration.then_some(callee)).any(|it| self.is_marked_external(&it.declared));
-        let definition = Definition { body: all.into_iter().find(|it| it.function.body.is_some()), is_external };
+        let is_defaulted = all.iter().any(|it| it.declared.decl.is(Specifiers::DEFAULTED));
+        let definition =
+            Definition { is_defaulted, body: all.into_iter().find(|it| it.function.body.is_some()), is_external };
         self.definitions.insert(key, definition);
         definition
     }
@@ -193,6 +196,7 @@ impl<'a> Machine<'a> {
         let (declared, decl) = (callee.declared, callee.declared.decl);
         let here = self.definition(callee);
         if here.body.is_some()
+            || here.is_defaulted
             || decl.is(Specifiers::DEFAULTED | Specifiers::DELETED | Specifiers::PURE)
             || self.mode.is_quiet
         {
@@ -370,7 +374,7 @@ impl<'a> Machine<'a> {
         }
         // A command group or a kernel must be run for its launch to mean anything.
         is_closure && (self.is_live() || visits < 4)
-            || size <= SMALL_BODY && (self.is_live() || size < 40)
+            || size <= SMALL_BODY && (self.is_live() || size < 60)
             || self.is_live() && visits < MAX_VISITS && self.is_informative(this, arguments)
     }
 

@@ -15,6 +15,11 @@ impl<'a> Machine<'a> {
         let state = match value {
             Value::Buffer(buffer) => buffer.0.state,
             Value::Pointer(pointer) if pointer.block.0.origin == Origin::HostAccessor => pointer.block.0.state,
+            Value::Object(object) if object.0.is_constructed => {
+                let held =
+                    object.0.fields().filter(|field| !field.is_reference).filter_map(|field| field.operand.slot());
+                return held.for_each(|slot| self.adopt(self.store.get(slot)));
+            }
             _ => return,
         };
         if self.store.get(state) == Value::State(State::NotYet) {
@@ -79,6 +84,14 @@ impl<'a> Machine<'a> {
 
     /// The last smart pointer to a block lets go of it.
     pub(super) fn release_managed(&mut self, block: &'a Block<'a>, loc: Loc, is_scope_end: bool) {
+        if let Some(deleter) = block.deleter.get() {
+            // Another owner may outlive this one, so only the deleter's waits count.
+            let pointer =
+                Operand::new(Ty::Pointer(self.arena.alloc(block.element.get())), Value::Pointer(block.start()), loc);
+            self.with_mode(super::Mode { is_ghost: true, ..self.mode }, |it| {
+                it.call_value(&deleter, &[], &[pointer], loc)
+            });
+        }
         if block.is_managed && !block.has_escaped.get() {
             block.variable.inspect(|pointee| self.destroy(pointee, loc, block.name.get()));
             self.note_death(block, loc, is_scope_end);

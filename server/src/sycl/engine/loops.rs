@@ -248,7 +248,7 @@ impl<'a> Machine<'a> {
                     Value::Int(numbers.add(first, numbers.multiply(numbers.multiply(counter, stride), Int::of(*sign))))
                 }
                 (Value::Int(first), None) if variable.ty.scalar().is_some() || first != Int::ZERO => {
-                    Value::Int(self.numbers.fresh(first.vary() | unsure))
+                    Value::Int(self.numbers.atom(AtomKind::Carried(first), first.vary() | unsure, (None, None)))
                 }
                 (value @ (Value::Unknown(_) | Value::Real | Value::Dimensions(_)), _) => {
                     Value::Unknown(value.vary() | unsure)

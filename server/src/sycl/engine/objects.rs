@@ -56,6 +56,9 @@ impl<'a> Machine<'a> {
             return self.with_home(field.operand.at(loc));
         }
         let operand = self.with_home(Operand::stored(field.operand.ty, field.operand.slot(), address, loc));
+        self.met_runtime_value |= operand.ty.scalar().is_some()
+            && owner.slot().is_some_and(|slot| self.store.info(slot).origin != Origin::Static)
+            && !owner.is_const;
         self.note_name(&operand, false);
         operand
     }
@@ -77,7 +80,6 @@ impl<'a> Machine<'a> {
                     Origin::Private
                 };
                 self.name_value(name, value);
-                self.adopt(value);
                 Operand::stored(initial.ty, Some(self.store.add(value, origin, object.vary)), Value::Unset, initial.loc)
             }
             Place::Stored { .. } => *initial,
@@ -336,7 +338,8 @@ impl<'a> Machine<'a> {
             }
             _ if has_own_allocator || is_opaque(ty) && matches!(ty, Ty::External(_)) => {
                 object.inspect(|object| _ = self.hand_over(None, None, &[*object], &mut |_, _| {}));
-                self.unknown_value(pointer_type, Vary::empty(), Origin::Unknown, loc)
+                let pointer = self.unknown_result(pointer_type, Vary::UNKNOWN, loc);
+                self.peek(&pointer)
             }
             place => {
                 if place.is_none() || matches!(place.map(|it| self.peek(it)), Some(Value::Tag(_))) {
@@ -363,7 +366,11 @@ impl<'a> Machine<'a> {
         is_managed: bool,
         loc: Loc,
     ) -> Value<'a> {
-        let origin = if self.on_device() { Origin::Private } else { Origin::Heap };
+        let origin = match self.has_operator(ty, symbol!("operatornew")) {
+            true => Origin::Unknown,
+            false if self.on_device() => Origin::Private,
+            false => Origin::Heap,
+        };
         let size = self.numbers.multiply(count.unwrap_or(Int::ONE), self.size_of(ty));
         let variable = object.map(|object| self.place(&object));
         if let Some(value) = variable.map(|variable| self.peek(&variable)) {

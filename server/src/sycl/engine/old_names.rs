@@ -31,9 +31,11 @@ impl<'a> Machine<'a> {
         while first >= 2 && text(first - 1) == "::" && tokens[first - 2].kind == Kind::Name {
             first -= 2;
         }
-        let is_type = tokens
-            .get(last + 1)
-            .is_some_and(|next| next.kind == Kind::Name || matches!(next.as_str(), "<" | "{" | "::"));
+        let is_type = tokens.get(last + 1).is_some_and(|next| {
+            next.kind == Kind::Name
+                || matches!(next.as_str(), "<" | "{" | "::")
+                || next.is("&") && text(last.wrapping_sub(1)) == "const"
+        });
         let is_declared_here = || {
             tokens.windows(2).any(|it| {
                 it[1].text == tokens[last].text

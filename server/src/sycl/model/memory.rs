@@ -66,6 +66,8 @@ pub struct Block<'a> {
     pub variable: Option<Operand<'a>>,
     pub contents: Cell<&'a [Content<'a>]>,
     pub accessor: Option<AccessorInfo<'a>>,
+    /// What a smart pointer calls to release it.
+    pub deleter: Cell<Option<Operand<'a>>>,
     /// The latest buffer built on it.
     pub buffer: Cell<Option<&'a Buffer<'a>>>,
 }

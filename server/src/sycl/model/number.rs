@@ -80,6 +80,8 @@ pub enum AtomKind<'a> {
     Address(u32),
     /// Where a field lies in its class.
     FieldOffset(Symbol),
+    /// What a loop changes in a way that we do not follow, with its first value.
+    Carried(Int<'a>),
     /// How many times a loop has run.
     Counter,
     /// The type, and its size where that is known.
@@ -175,7 +177,7 @@ impl<'a> Int<'a> {
         Term::bounds_of_sum(self.constant, self.terms)
     }
 
-    /// Its value when each basic unknown has the value that `assign` gives.
+    /// Its value when each basic unknown has the value that `assign` gives. For a carried one it gives the iteration.
     pub fn evaluate(self, assign: &mut dyn FnMut(&'a Atom<'a>) -> Option<i64>) -> Option<i64> {
         let mut sum = self.constant;
         for term in self.terms {
@@ -189,6 +191,8 @@ impl<'a> Int<'a> {
                     AtomKind::All(tests) => {
                         tests.iter().try_fold(true, |all, test| Some(all && test.evaluate(assign)?))?.into()
                     }
+                    AtomKind::Carried(first) if let Some(0) = assign(atom) => first.evaluate(assign)?,
+                    AtomKind::Carried(_) => return None,
                     _ => assign(atom)?,
                 })?;
             }
@@ -232,6 +236,7 @@ impl<'a> Numbers<'a> {
         let height_of = |int: Int| int.atoms().map(|atom| atom.height + 1).max().unwrap_or(0);
         let height = match kind {
             AtomKind::Operation(_, left, right) => height_of(left).max(height_of(right)),
+            AtomKind::Carried(first) => height_of(first),
             AtomKind::All(tests) => tests.iter().map(|test| height_of(test.subject())).max().unwrap_or(0),
             _ => 0,
         };

@@ -91,6 +91,13 @@ impl<'a> Site<'a> {
         self.calls().take_while(|call| call.kind == CallKind::Function).last().map_or(self, |call| call.site)
     }
 
+    /// Two sites, each lifted to the innermost function that both were reached from.
+    pub fn parted_from(self, other: Self) -> (Self, Self) {
+        let route = |site: Self| std::iter::successors(Some(site), |site| site.call.map(|call| call.site));
+        let beside = |own: Self| route(other).find(|it| it.call.map(Same) == own.call.map(Same)).map(|it| (own, it));
+        route(self).find_map(beside).unwrap_or((self, other))
+    }
+
     /// Its location, if an edit there changes this code and no other.
     pub fn editable(&self) -> Option<Location> {
         let tokens = self.tokens();
