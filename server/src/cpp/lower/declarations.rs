@@ -225,7 +225,9 @@ impl Lowering<'_> {
                 function.initializers.push((self.path(name), self.expression(arguments)));
             }
         }
-        let body = owner.field("body").filter(|_| owner.kind() == "function_definition");
+        // In a class, `f() {};` reads as a declaration with an initialiser.
+        let braces = owner.field("default_value").filter(|value| value.kind() == "initializer_list");
+        let body = owner.field("body").filter(|_| owner.kind() == "function_definition").or(braces);
         function.body =
             body.map(|body| LazyBody { loc: body.field("body").unwrap_or(body).loc(), parsed: OnceLock::new() });
         function
