@@ -110,6 +110,8 @@ function tests.a_failed_link_lands_on_cmake_moves_and_clears()
   editor.wait_for('#vim.lsp.get_clients()', 1)
   editor.command([[set makeprg=cmake\ --build\ build]])
   editor.command('silent make!')
+  -- Before the link fails, the build folder alone gives a warning.
+  editor.wait_for('#vim.diagnostic.get(nil, { severity = vim.diagnostic.severity.ERROR })', 1)
   editor.wait_for_findings({ 'CMakeLists.txt:6 cxx11-abi-mismatch' })
   same(editor.lua('return vim.o.makeef'), '')
   editor.command('split CMakeLists.txt')
