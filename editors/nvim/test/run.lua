@@ -78,6 +78,27 @@ function tests.a_hazard_appears_and_its_fix_clears_it()
   has(editor.text(), 'q.memcpy(result, levels, n * sizeof(float)).wait();')
 end
 
+function tests.a_kernel_typed_key_by_key_causes_no_flicker()
+  local editor = start(installed .. "\nvim.lsp.config('sycl_analyzer', { flags = { debounce_text_changes = 0 } })")
+  editor.wait_for_findings({ hazard })
+  editor.lua([[
+    vim.diagnostic.config({ update_in_insert = true })
+    _G.seen = {}
+    vim.api.nvim_create_autocmd('DiagnosticChanged', { callback = function(event)
+      _G.seen[table.concat(vim.tbl_map(function(found) return found.code end, event.data.diagnostics), ' ')] = true
+    end })
+  ]])
+  editor.keys('12GA')
+  for key in ('q.parallel_for(n, [=](sycl::id<1> i) {\rif (i < n) { levels[i] *= 2; }\r}).wait();'):gmatch('.') do
+    editor.keys(key == '<' and '<lt>' or key)
+    vim.wait(20)
+  end
+  editor.keys('<Esc>')
+  editor.wait_for("require('sycl-analyzer').status()", 'SYCL: 2 kernels')
+  editor.wait_for_findings({ 'signal.cpp:16 missing-wait' })
+  same(editor.lua('return _G.seen'), { ['missing-wait'] = true })
+end
+
 function tests.hover_answers()
   local editor = start(installed)
   editor.wait_for_findings({ hazard })
