@@ -74,7 +74,7 @@ pub struct Sema<'r, 'a> {
 impl<'a> Sema<'_, 'a> {
     fn nested<T: Default>(&mut self, resolve: impl FnOnce(&mut Self) -> T) -> T {
         let depth = self.types.depth.get();
-        if depth >= MAX_DEPTH || !self.evaluator.step() && depth > 4 {
+        if depth >= MAX_DEPTH || !self.evaluator.step() {
             return T::default();
         }
         self.types.depth.set(depth + 1);

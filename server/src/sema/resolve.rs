@@ -6,6 +6,8 @@ use super::{Entity, External, Meaning, Same, Scope, Sema, Ty};
 use crate::cpp::Symbol;
 use crate::cpp::ir::{DeclKind, ExprKind, Loc, Scalar, TemplateArgument, TemplateParameter, Type};
 
+const MAX_ARGUMENTS: usize = 128;
+
 impl<'a> Sema<'_, 'a> {
     pub fn resolve(&mut self, ty: &'a Type, scope: &Scope<'a>) -> Ty<'a> {
         self.qualified_type(ty, scope).bare()
@@ -102,7 +104,7 @@ impl<'a> Sema<'_, 'a> {
                 _ => arguments.push(self.argument(argument, scope)),
             }
         }
-        self.keep(&arguments)
+        self.keep(if arguments.len() > MAX_ARGUMENTS { &[Ty::UnknownPack] } else { &arguments })
     }
 
     pub fn argument(&mut self, argument: &'a TemplateArgument, scope: &Scope<'a>) -> Ty<'a> {

@@ -292,7 +292,7 @@ impl<'a> Machine<'a> {
         let pending = pending.filter(|pending| self.is_first_report(pending.command.site.key(), block));
         let owner =
             self.live_buffer_on(&extent).filter(|_| !in_host_task).map(|buffer| (buffer, buffer.changed_by.get()));
-        if pending.is_some() || owner.is_some() || is_off_limits {
+        if pending.is_some() || owner.is_some() || is_off_limits && !self.follows_unseen_flag() {
             let (is_certain, statement) = (self.run.open_cases == 0, self.site(self.frame.statement));
             self.facts.host_accesses.push(HostAccess {
                 site,

@@ -50,6 +50,16 @@ impl<'a> Machine<'a> {
         let visible = match entity {
             Entity::Local(_) | Entity::Value(_) => {
                 let callable = self.entity(entity, &[], name.loc);
+                let is_constant = match entity {
+                    Entity::Local(local) => !self.locals[local as usize].is_runtime,
+                    _ => callable.is_const && matches!(entity, Entity::Value(it) if !it.needs_object()),
+                };
+                // A constant pointer to a function is folded into a direct call.
+                let callable = if is_constant && matches!(callable.ty, Ty::Pointer(_)) {
+                    Operand::new(Ty::Unknown, self.peek(&callable), name.loc)
+                } else {
+                    callable
+                };
                 let is_deduced = matches!(entity, Entity::Local(local) if self.locals[local as usize].is_deduced);
                 return self.call_variable(&callable, is_deduced, &arguments, loc);
             }

@@ -142,7 +142,14 @@ impl<'a> Machine<'a> {
                 if instance.members().any(|it| it.decl.name == symbol!("~") && is_written(&it)) {
                     return Some((ty, "has a user-written destructor"));
                 }
-                if instance.members().any(|it| Sema::copies(&it) == Some(false) && is_written(&it)) {
+                if instance.members().any(|it| {
+                    Sema::copies(&it) == Some(false)
+                        && is_written(&it)
+                        && it
+                            .decl
+                            .function()
+                            .is_some_and(|copy| self.sema().resolve(&copy.parameters[0].ty, &it.scope) == ty)
+                }) {
                     return Some((ty, "has a user-written copy constructor"));
                 }
                 let mut parts = self.sema().bases(instance).to_vec();

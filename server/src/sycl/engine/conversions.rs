@@ -79,7 +79,7 @@ impl<'a> Machine<'a> {
             return self.construct(ty, elements, loc);
         }
         if let (Some(class), true) = (operand.ty.instance(), ty.scalar().is_some() || matches!(ty, Ty::Pointer(_)))
-            && let Entity::Functions(operators @ [_]) =
+            && let Entity::Functions(operators) =
                 self.sema().member(Ty::Class(crate::sema::Same(class)), symbol!("operator cast"))
         {
             let overloads = self.sema().overloads(operators, &[], &[]);

@@ -62,7 +62,7 @@ impl<'a> Machine<'a> {
             if !starts_device_code && !is_relevant {
                 continue;
             }
-            self.scope = Scope::of(unit, code);
+            (self.scope, self.steps) = (Scope::of(unit, code), 0);
             self.coverage.limits.extend(code.syntax().limit.map(|limit| (self.site(Default::default()), limit)));
             let first = functions.len();
             code.declarations().iter().for_each(|decl| {
@@ -77,6 +77,7 @@ impl<'a> Machine<'a> {
         let mut budget = FILE_STEPS + STEPS_PER_TOKEN * file.tokens.len() as u64;
         for callee in functions {
             let key = Same(callee.declared.decl);
+            self.steps = 0;
             if budget == 0 {
                 self.coverage.cut_short.push(callee.declared);
             } else if !self.followed_on_host.contains(&key)
@@ -88,6 +89,7 @@ impl<'a> Machine<'a> {
             }
         }
         for callee in device_entries {
+            self.steps = 0;
             if !self.coverage.device_functions.contains_key(&Same(callee.declared.decl))
                 && self.starts_device_code(&callee, unit)
             {
@@ -103,7 +105,7 @@ impl<'a> Machine<'a> {
             }
             DeclKind::Class(class) if class.is_defined && class.enumeration.is_none() => {
                 let members = self.sema().generic_instance(declared).into_iter().flat_map(Instance::members);
-                members.for_each(|member| recurse(|| self.collect_functions(member, output)));
+                members.for_each(|member| self.within_object(|it| it.collect_functions(member, output)));
             }
             DeclKind::Variable(variable)
                 if let Some(ExprKind::Lambda(lambda)) = variable.value.as_ref().map(|value| &value.kind) =>
@@ -143,6 +145,7 @@ impl<'a> Machine<'a> {
         let is_main = callee.declared.decl.name == symbol!("main") && callee.scope.class.is_none();
         (self.run, self.steps, self.scope) = (Run { is_main, ..Run::default() }, 0, callee.scope);
         self.aside(Mode::default(), |it| run(it, callee));
+        self.run.was_cut_short |= self.is_exhausted();
         if self.run.was_cut_short {
             self.coverage.cut_short.push(callee.declared);
         }

@@ -63,14 +63,21 @@ impl<'a> Machine<'a> {
 
     pub(super) fn object(&self, vary: Vary, is_outside: bool) -> Object<'a> {
         let (fields, is_destroyed) = (Cell::new(None), Cell::new(false));
-        Object { fields, vary, is_outside, is_from_host: !self.on_device(), is_constructed: !is_outside, is_destroyed }
+        Object {
+            fields,
+            vary,
+            is_outside: Cell::new(is_outside),
+            is_from_host: !self.on_device(),
+            is_constructed: !is_outside,
+            is_destroyed,
+        }
     }
 
     /// Visits a value and all that can be reached from it.
     pub(super) fn reach(&mut self, value: Value<'a>, depth: u32, visit: &mut dyn FnMut(&mut Self, Value<'a>)) {
         if matches!(value, Value::Int(_) | Value::Unknown(_) | Value::Unset)
             || depth >= MAX_REACH
-            || self.steps > 2 * super::ENTRY_STEPS
+            || self.is_exhausted()
         {
             return;
         }
@@ -117,6 +124,14 @@ impl<'a> Machine<'a> {
                 }
             }
             Value::Queue(queue) => queue.0.has_escaped.set(true),
+            Value::Object(Same(object)) if !it.on_device() => {
+                object.is_outside.set(true);
+                object
+                    .fields()
+                    .filter(|field| !field.is_reference)
+                    .filter_map(|field| field.operand.slot())
+                    .for_each(|slot| it.store.info(slot).origin = Origin::Unknown);
+            }
             Value::Buffer(Same(buffer)) => {
                 buffer.is_written.set(true);
                 buffer.is_untracked.set(true);
@@ -130,12 +145,10 @@ impl<'a> Machine<'a> {
         let Some(slot) = operand.slot().filter(|_| !operand.is_const) else { return };
         let vary = if self.on_device() { Vary::UNKNOWN | Vary::ON_DEVICE } else { Vary::empty() };
         match self.store.get(slot) {
-            Value::Object(object) if self.nesting < 200 => {
-                self.nesting += 50;
-                object.0.fields().filter(|field| !field.is_reference).for_each(|field| self.forget(&field.operand));
-                self.nesting -= 50;
-            }
-            Value::Queue(_) | Value::Handler(_) | Value::Buffer(_) | Value::Closure(_) | Value::Object(_) => {}
+            Value::Object(object) => self.within_object(|it| {
+                object.0.fields().filter(|field| !field.is_reference).for_each(|field| it.forget(&field.operand))
+            }),
+            Value::Queue(_) | Value::Handler(_) | Value::Buffer(_) | Value::Closure(_) => {}
             value if super::access::is_inline_array(operand.ty) || Class::of(operand.ty).is_accessor() => {
                 self.forget_contents(value)
             }
@@ -146,6 +159,7 @@ impl<'a> Machine<'a> {
                 } else {
                     self.unknown_value(operand.ty, vary, Origin::Private, operand.loc)
                 };
+                self.store.info(slot).vary |= Vary::FORGOTTEN;
                 self.store.set(slot, value);
             }
         }

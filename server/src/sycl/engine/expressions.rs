@@ -18,6 +18,7 @@ impl<'a> Machine<'a> {
                 let (entity, arguments) = (self.lookup(name), self.template_arguments(name));
                 self.entity(entity, arguments, expr.loc)
             }
+            _ if self.is_exhausted() => Operand::new(Ty::Unknown, Value::Unknown(Vary::UNKNOWN), expr.loc),
             _ => recurse(|| self.compound(expr)),
         }
     }
@@ -160,7 +161,9 @@ impl<'a> Machine<'a> {
             Entity::Type(Ty::Pack(elements)) => Some(elements.len()),
             _ => None,
         };
-        let Some(count) = packs.iter().filter_map(|(_, pack)| length(pack)).min() else {
+        let Some(count) =
+            packs.iter().filter_map(|(_, pack)| length(pack)).min().filter(|count| output.len() + count <= MAX_LIST)
+        else {
             self.evaluate(pattern);
             return output.push(Operand::new(Ty::UnknownPack, Value::UNKNOWN, pattern.loc));
         };

@@ -19,6 +19,12 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Whether this function got here by a flag that may well have chosen the kind of memory too.
+    pub(super) fn follows_unseen_flag(&self) -> bool {
+        let mut own = Assumption::all(self.path).take_while(|it| it.site.call.map(Same) == self.call.map(Same));
+        own.any(|it| !it.is_loop_bound && it.test.vary.contains(Vary::FORGOTTEN))
+    }
+
     /// Whether an earlier iteration, which we did not run, may have had to come first.
     pub(super) fn depends_on_iteration(&self) -> bool {
         Assumption::all(self.path).take(64).any(|assumption| {
@@ -76,8 +82,7 @@ impl<'a> Machine<'a> {
     pub(super) fn cases(&mut self, value: Value<'a>, loc: Loc, work: &mut dyn FnMut(&mut Self, Value<'a>)) {
         let Value::Choice(Same(choice)) = value.on(self.path) else { return work(self, value.on(self.path)) };
         let mode = Mode {
-            is_ghost: self.mode.is_ghost
-                || choice.test.vary.intersects(Vary::ITERATION | Vary::MASKED) && !self.on_device(),
+            is_ghost: self.mode.is_ghost || choice.test.vary.intersects(Vary::UNPROVEN) && !self.on_device(),
             ..self.mode
         };
         self.run.open_cases += 1;
@@ -92,19 +97,29 @@ impl<'a> Machine<'a> {
     }
 
     /// Makes the state the union of some outcomes. With none, the path is dead.
-    pub(super) fn join(&mut self, mark: usize, mut outcomes: Vec<Outcome<'a>>) -> Option<Operand<'a>> {
+    pub(super) fn join(&mut self, mark: usize, outcomes: Vec<Outcome<'a>>) -> Option<Operand<'a>> {
+        self.join_with(mark, outcomes, Vary::empty())
+    }
+
+    /// `doubt` is added to each test that tells the outcomes apart.
+    pub(super) fn join_with(
+        &mut self,
+        mark: usize,
+        mut outcomes: Vec<Outcome<'a>>,
+        doubt: Vary,
+    ) -> Option<Operand<'a>> {
         self.store.roll_back(mark);
         self.is_dead = outcomes.is_empty();
         let mut joined = outcomes.pop()?;
         for earlier in outcomes.into_iter().rev() {
-            joined = self.merge(earlier, joined);
+            joined = self.merge(earlier, joined, doubt);
         }
         joined.writes.into_iter().for_each(|(slot, value)| self.store.set(slot, value));
         self.path = joined.path;
         Some(joined.result)
     }
 
-    fn merge(&mut self, one: Outcome<'a>, other: Outcome<'a>) -> Outcome<'a> {
+    fn merge(&mut self, one: Outcome<'a>, other: Outcome<'a>, doubt: Vary) -> Outcome<'a> {
         let path = Assumption::common(one.path, other.path);
         let mut tests: SmallVec<[Test; 4]> =
             Assumption::since(one.path, path).filter(|it| !it.is_loop_bound).map(|it| it.test).collect();
@@ -117,6 +132,7 @@ impl<'a> Machine<'a> {
             }
             None => {}
         }
+        tests.iter_mut().for_each(|test| test.vary |= doubt);
         let choose = |it: &mut Self, then: Value<'a>, otherwise: Value<'a>| {
             tests.iter().fold(then, |then, test| it.choose(*test, then, otherwise))
         };

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
-use super::{Active, ENTRY_STEPS, Frame, MAX_CALL_DEPTH, Machine, Mode};
+use super::{Active, Frame, MAX_CALL_DEPTH, Machine, Mode};
 use crate::cpp::ir::{Decl, Loc, Specifiers, Type};
 use crate::cpp::{recurse, symbol};
 use crate::sema::{Callee, Declared, Entity, Instance, Same, Ty, Unit};
@@ -35,10 +35,6 @@ pub(super) struct Definition<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub(super) fn is_thrifty(&self) -> bool {
-        self.steps > ENTRY_STEPS / 2
-    }
-
     pub(super) fn is_marked_external(&self, declared: &Declared<'a>) -> bool {
         has_attribute(declared, "sycl_device")
     }
@@ -324,10 +320,8 @@ impl<'a> Machine<'a> {
             self.note_device(loc, Device::Recursion(decl.name));
         }
         let starts_device_code = matches!(kind, CallKind::Launch | CallKind::DeviceEntry);
-        let is_blocked = is_too_deep
-            || cycle.is_some() && !self.mode.is_quiet
-            || self.steps > if self.mode.is_quiet { ENTRY_STEPS } else { 2 * ENTRY_STEPS };
-        self.run.was_cut_short |= self.steps > 2 * ENTRY_STEPS;
+        let is_blocked = is_too_deep || cycle.is_some() && !self.mode.is_quiet || self.is_exhausted();
+        self.run.was_cut_short |= self.is_exhausted();
         if is_blocked
             || !starts_device_code
                 && !self.mode.is_quiet
@@ -437,8 +431,11 @@ impl<'a> Machine<'a> {
             self.lose_track();
         }
         // A function that is given a work-item is device code, however we came to it.
-        let is_given_item = arguments.iter().any(|it| Class::of(it.ty).is_work_item_handle())
-            && callee.function.parameters.iter().any(|it| matches!(it.ty.bare(), Type::Named(_)));
+        let is_given_item = self.mode.is_uncertain
+            && callee.function.parameters.iter().zip(arguments).any(|(parameter, argument)| {
+                Class::of(argument.ty).is_work_item_handle()
+                    && Class::of(self.sema().resolve(&parameter.ty, &callee.declared.scope)).is_work_item_handle()
+            });
         let mode = Mode {
             is_uncertain: self.mode.is_uncertain && !is_given_item,
             is_ghost: self.mode.is_ghost || body.is_damaged,

@@ -18,7 +18,7 @@ impl<'a> Machine<'a> {
             Value::Object(object) if object.0.is_constructed => {
                 let held =
                     object.0.fields().filter(|field| !field.is_reference).filter_map(|field| field.operand.slot());
-                return held.for_each(|slot| self.adopt(self.store.get(slot)));
+                return self.within_object(|it| held.for_each(|slot| it.adopt(it.store.get(slot))));
             }
             _ => return,
         };
@@ -43,9 +43,7 @@ impl<'a> Machine<'a> {
         let value = self.store.get(slot).on(self.path);
         let class = Class::of(operand.ty);
         match value {
-            Value::Object(Same(object)) if object.is_constructed && self.stack.len() < super::MAX_CALL_DEPTH => {
-                self.destroy_object(operand, object, loc)
-            }
+            Value::Object(Same(object)) if object.is_constructed => self.destroy_object(operand, object, loc),
             Value::Buffer(buffer) => self.end_buffer(buffer.0, loc),
             Value::Pointer(Pointer { block: Same(block), .. }) => match class {
                 Class::HostAccessor => self.end_life(block.state, loc),
@@ -69,17 +67,12 @@ impl<'a> Machine<'a> {
             let overloads = self.sema().overloads(&[destructor], &[], &[]);
             self.invoke(overloads, Some(*operand), &[], loc, loc);
         }
-        self.stack.push(super::Active {
-            decl: class.declared.decl,
-            arguments: &[],
-            owner: Ty::Unknown,
-            is_exact: false,
+        self.within_object(|it| {
+            object
+                .fields()
+                .filter(|field| !field.is_reference)
+                .for_each(|field| it.destroy(&field.operand, loc, field.name))
         });
-        object
-            .fields()
-            .filter(|field| !field.is_reference)
-            .for_each(|field| self.destroy(&field.operand, loc, field.name));
-        self.stack.pop();
     }
 
     /// The last smart pointer to a block lets go of it.

@@ -69,7 +69,9 @@ impl<'a> Machine<'a> {
             if !self.is_dead {
                 outcomes.push(self.outcome(mark, Operand::unknown(loc)));
             }
-            self.join(mark, outcomes);
+            // That no iteration gets to the end of the body is possible, but not to be relied on.
+            let is_blind = !self.on_device() && self.frame.targets.last().is_some_and(|target| target.is_loop);
+            self.join_with(mark, outcomes, if is_blind { Vary::MASKED } else { Vary::empty() });
         }
     }
 
@@ -106,7 +108,7 @@ impl<'a> Machine<'a> {
         self.open_target(true);
         self.run.loop_depth += u32::from(!runs_once);
         let (effects, second_passes) = (self.run.effects, self.run.second_passes);
-        let mut bound = Vary::empty();
+        let (mut bound, interval) = (Vary::empty(), self.kernel.as_ref().map(|kernel| kernel.interval));
         for pass in 0..elements.map_or(2, <[_]>::len) {
             if pass > 0 && elements.is_none() {
                 if runs_once
@@ -141,6 +143,7 @@ impl<'a> Machine<'a> {
         let gave_up = self.is_dead && self.frame.targets.last().is_some_and(|target| target.breaks.is_empty());
         self.close_target(loc);
         self.close_exits(exits, true);
+        self.part_from_last_iteration(interval);
         if gave_up && is_open_ended {
             // Every iteration leaves the function, so only a loop that never runs gets here.
             self.store.roll_back(mark);
@@ -148,6 +151,23 @@ impl<'a> Machine<'a> {
         } else if is_open_ended && !self.is_dead {
             self.widen(mark, first_slot, bound);
         }
+    }
+
+    /// What follows a loop with barriers meets its last iteration, whose carried values we do not know.
+    fn part_from_last_iteration(&mut self, first_interval: Option<u32>) {
+        let Some(kernel) = self.kernel.as_mut().filter(|kernel| Some(kernel.interval) != first_interval) else {
+            return;
+        };
+        let is_carried = |vary: Vary| vary.contains(Vary::ITERATION | Vary::UNSURE);
+        let is_unsteady = |access: &Access| {
+            is_carried(access.pointer.offset.vary())
+                || Assumption::all(access.path)
+                    .take(8)
+                    .any(|it| !it.is_loop_bound && it.test.vary.contains(Vary::ITERATION))
+        };
+        let mut last = kernel.accesses.iter().rev().take_while(|access| access.interval == kernel.interval);
+        kernel.interval +=
+            u32::from(last.any(|access| access.pointer.block.0.origin == Origin::Local && is_unsteady(access)));
     }
 
     /// False when the condition ends the loop before this iteration.

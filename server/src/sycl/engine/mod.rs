@@ -49,8 +49,8 @@ use crate::cpp::ir::{Decl, Lambda, Loc};
 use crate::cpp::{Code, Symbol};
 use crate::sema::{Callee, Instance, Same, Scope, Sema, Ty, Types, Unit};
 
-/// Steps for one entry point. Past half of them, a function that was already followed is not entered again.
-const ENTRY_STEPS: u32 = 400_000;
+/// Steps for one entry point. Past a quarter of them, a function that was already followed is not entered again.
+const ENTRY_STEPS: u32 = 600_000;
 const MAX_CALL_DEPTH: usize = 64;
 
 /// The rest of the project, as far as the engine needs it.
@@ -90,6 +90,7 @@ pub struct Machine<'a> {
     /// How many undecided branches and loops are open.
     nesting: u32,
     steps: u32,
+    object_depth: u32,
     /// Evaluation met something that no constant expression may hold.
     met_runtime_value: bool,
 
@@ -210,6 +211,7 @@ impl<'a> Machine<'a> {
             is_dead: false,
             nesting: 0,
             steps: 0,
+            object_depth: 0,
             met_runtime_value: false,
             locals,
             owned,
@@ -237,17 +239,25 @@ impl<'a> Machine<'a> {
         Site { code: self.scope.code, loc, call: self.call }
     }
 
+    fn is_thrifty(&self) -> bool {
+        self.steps > ENTRY_STEPS / 4
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.steps > ENTRY_STEPS
+    }
+
     fn on_device(&self) -> bool {
         self.kernel.is_some()
     }
 
     /// Whether facts about the state of a running program are recorded.
     fn is_live(&self) -> bool {
-        !self.mode.is_quiet && !self.mode.is_ghost
+        !self.mode.is_quiet && !self.mode.is_ghost && !self.is_exhausted()
     }
 
     fn note_device(&mut self, loc: Loc, what: Device<'a>) {
-        if self.on_device() && !self.mode.is_quiet && !self.mode.is_uncertain {
+        if self.on_device() && !self.mode.is_quiet && !self.mode.is_uncertain && !self.is_exhausted() {
             self.facts.device.push(DeviceFact { site: self.site(loc), what });
         }
     }

@@ -63,7 +63,7 @@ impl<'a> Evaluator<'a> for Machine<'a> {
 
     fn step(&mut self) -> bool {
         self.steps += 1;
-        self.steps < 2 * super::ENTRY_STEPS
+        !self.is_exhausted()
     }
 }
 
@@ -184,7 +184,8 @@ impl<'a> Machine<'a> {
             known.or_else(|| self.run.globals.get(&key.0).map(|global| (*global, true))).unwrap_or_else(|| {
                 // An initialiser that names its own variable meets an unknown.
                 self.constants.insert(key, (Operand::unknown(loc), false));
-                let (operand, is_runtime) = self.initial_value(declared, arguments);
+                let (mut operand, mut is_runtime) = (Operand::unknown(loc), false);
+                self.within_object(|it| (operand, is_runtime) = it.initial_value(declared, arguments));
                 self.constants.remove(&key);
                 if is_runtime {
                     self.run.globals.insert(key.0, operand);
@@ -256,7 +257,7 @@ impl<'a> Machine<'a> {
             Some(Value::Object(_)) | None => Value::Unset,
             Some(value) => value,
         };
-        let slot = self.store.add(value, Origin::Static, Vary::empty());
+        let slot = self.store.add(value, Origin::Static, if is_const { Vary::empty() } else { Vary::FORGOTTEN });
         let operand = Operand { is_const, ..Operand::stored(ty, Some(slot), Value::Unset, decl.name_loc) };
         if super::access::is_inline_array(ty) {
             let array = self.in_scope(scope, |it| it.array(ty, Origin::Static, decl.name_loc));

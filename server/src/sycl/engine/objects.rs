@@ -9,6 +9,8 @@ use crate::sema::{Callee, Declared, Entity, Instance, Overloads, Same, Sema, Ty}
 use crate::sycl::facts::{Device, Releaser};
 use crate::sycl::model::*;
 
+const MAX_OBJECT_DEPTH: u32 = 24;
+
 impl<'a> Machine<'a> {
     pub(super) fn field(&mut self, owner: &Operand<'a>, declared: &Declared<'a>, loc: Loc) -> Operand<'a> {
         let Some(variable) = declared.decl.variable() else { return Operand::unknown(loc) };
@@ -72,7 +74,7 @@ impl<'a> Machine<'a> {
     ) -> &'a Field<'a> {
         let operand = match initial.place {
             Place::Temporary(value) => {
-                let origin = if object.is_outside {
+                let origin = if object.is_outside.get() {
                     Origin::Unknown
                 } else if object.is_from_host {
                     Origin::Stack
@@ -120,22 +122,27 @@ impl<'a> Machine<'a> {
         if self.sema().inherited(class, symbol!("~")).any(|destructor| !destructor.decl.is(Specifiers::DEFAULTED)) {
             self.run.owners.push(object);
         }
-        if self.stack.len() < super::MAX_CALL_DEPTH {
-            let this = self.place(&result);
-            self.stack.push(super::Active {
-                decl: class.declared.decl,
-                arguments: &[],
-                owner: Ty::Unknown,
-                is_exact: false,
-            });
-            self.initialize(class, &this, arguments, loc);
-            self.stack.pop();
-        }
+        let this = self.place(&result);
+        self.initialize(class, &this, arguments, loc);
         result
     }
 
     /// Runs a constructor of a class, or its aggregate initialisation, on an object that may be of a derived class.
     fn initialize(&mut self, class: &'a Instance<'a>, this: &Operand<'a>, arguments: &[Operand<'a>], loc: Loc) {
+        self.within_object(|it| it.run_constructor(class, this, arguments, loc));
+    }
+
+    /// Goes one base, field or initialiser deeper, unless something seems to hold itself.
+    pub(super) fn within_object(&mut self, work: impl FnOnce(&mut Self)) {
+        self.steps += 1;
+        if self.object_depth < MAX_OBJECT_DEPTH && !self.is_exhausted() {
+            self.object_depth += 1;
+            crate::cpp::recurse(|| work(self));
+            self.object_depth -= 1;
+        }
+    }
+
+    fn run_constructor(&mut self, class: &'a Instance<'a>, this: &Operand<'a>, arguments: &[Operand<'a>], loc: Loc) {
         let this = Operand { ty: Ty::Class(Same(class)), ..*this };
         let constructors = self.sema().constructors(class);
         let types: smallvec::SmallVec<[Ty; 8]> = arguments.iter().map(|argument| argument.ty).collect();
@@ -278,11 +285,10 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn copy_object(&mut self, source: &Operand<'a>, original: &'a Object<'a>) -> Value<'a> {
-        let copy =
-            Object { is_outside: false, is_constructed: original.is_constructed, ..self.object(original.vary, false) };
+        let copy = Object { is_constructed: original.is_constructed, ..self.object(original.vary, false) };
         let copy = &*self.arena.alloc(copy);
         let result = Operand::new(source.ty, Value::Object(Same(copy)), source.loc);
-        if self.stack.len() >= super::MAX_CALL_DEPTH || self.steps > 2 * super::ENTRY_STEPS {
+        if self.is_exhausted() {
             return Value::Unknown(Vary::UNKNOWN);
         }
         let mut overloads = Overloads::default();
@@ -300,21 +306,21 @@ impl<'a> Machine<'a> {
             self.invoke(overloads, Some(this), &[*source], source.loc, source.loc);
             return Value::Object(Same(copy));
         }
-        self.nesting += 1;
-        for field in original.fields().take(if self.nesting < 200 { usize::MAX } else { 0 }) {
-            self.steps += 1;
-            let operand = Operand { is_moved: source.is_moved, ..field.operand.at(source.loc) };
-            let held = operand.slot().map_or(Value::Unset, |slot| self.store.get(slot));
-            if field.is_reference {
-                self.add_field(copy, field.name, &field.operand, true);
-            } else if is_inline_array(operand.ty) {
-                self.escape(held);
-            } else if held != Value::Unset {
-                let value = self.copy(&operand);
-                self.add_field(copy, field.name, &Operand::new(operand.ty, value, operand.loc), false);
+        self.within_object(|it| {
+            for field in original.fields() {
+                it.steps += 1;
+                let operand = Operand { is_moved: source.is_moved, ..field.operand.at(source.loc) };
+                let held = operand.slot().map_or(Value::Unset, |slot| it.store.get(slot));
+                if field.is_reference {
+                    it.add_field(copy, field.name, &field.operand, true);
+                } else if is_inline_array(operand.ty) {
+                    it.escape(held);
+                } else if held != Value::Unset {
+                    let value = it.copy(&operand);
+                    it.add_field(copy, field.name, &Operand::new(operand.ty, value, operand.loc), false);
+                }
             }
-        }
-        self.nesting -= 1;
+        });
         Value::Object(Same(copy))
     }
 

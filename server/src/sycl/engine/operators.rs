@@ -68,6 +68,16 @@ impl<'a> Machine<'a> {
             let vary = self.read(index).vary();
             return self.part_of(base, base.ty.argument(0), vary, loc);
         }
+        if is_opaque(base.ty) && base.slot().is_none() && !base.is_temporary() {
+            // An element of unknown type may be a row, which indexing does not read.
+            self.escape(base.address());
+            return Operand::stored(
+                Ty::Unknown,
+                None,
+                Value::Unknown(base.address().vary() | self.integer(index).vary() | Vary::UNKNOWN),
+                loc,
+            );
+        }
         let address = self.read(base);
         if let Value::Dimensions(dimensions) = address {
             let chosen = self.integer(index).value().and_then(|at| dimensions.get(usize::try_from(at).ok()?).copied());

@@ -23,7 +23,7 @@ impl<'a> Machine<'a> {
                 let rest = &statements[index..];
                 return self.look_into(statement, |it| it.sequence(rest));
             }
-            if self.steps > 2 * super::ENTRY_STEPS {
+            if self.is_exhausted() {
                 self.run.was_cut_short = true;
                 return self.lose_track();
             }

@@ -104,7 +104,9 @@ impl<'a> Machine<'a> {
         self.run.effects += u32::from(releaser == Releaser::Sycl);
         self.cases(address, loc, &mut |it, address| {
             let Some(pointer @ Pointer { block: Same(block), .. }) = address.pointer() else { return };
-            if !it.is_live() {
+            if !it.is_live()
+                || it.follows_unseen_flag() && (releaser == Releaser::Sycl) == block.origin.is_plain_host_memory()
+            {
                 return it.escape(address);
             }
             let site = it.site(loc);

@@ -226,6 +226,9 @@ impl<'a> Numbers<'a> {
 
     fn all(&self, tests: &[Test<'a>]) -> Int<'a> {
         let vary = tests.iter().fold(Vary::empty(), |vary, test| vary | test.vary);
+        // In `flag && id < n` the flag may settle it for all.
+        let is_mixed = vary.intersects(Vary::IN_GROUP) && tests.iter().any(|test| !test.vary.intersects(Vary::ITEM));
+        let vary = if is_mixed { vary | Vary::UNKNOWN } else { vary };
         self.derived(AtomKind::All(self.arena.alloc_slice_copy(tests)), vary, (Some(0), Some(1)))
     }
 }
@@ -245,9 +248,31 @@ fn vary_of_threshold(subject: Int, bound: i64) -> Vary {
             return vary - Vary::IN_GROUP;
         }
     }
+    let outer_atoms = || outer.iter().flat_map(Term::atoms);
+    let is_open = |atom: &super::Atom| {
+        matches!(atom.kind, AtomKind::Named(_))
+            || atom.vary.contains(Vary::UNSURE) && !atom.vary.contains(Vary::ITERATION)
+    };
+    let is_rounded = outer.len() > 1
+        && (0..=1).contains(&bound)
+        && outer[0].atoms().any(|factor| outer.iter().all(|it| it.atoms().any(|it| std::ptr::eq(it, factor))));
+    // A local id against a run-time bound, in a group of run-time size, may always pass.
+    let may_always_pass = !vary.intersects(Vary::GROUP | Vary::ITERATION)
+        && !outer.is_empty()
+        && inner
+            .iter()
+            .flat_map(Term::atoms)
+            .all(|it| matches!(it.kind, AtomKind::Id(IdKind::Local, _)) && it.greatest.is_none());
+    if outer_atoms().any(is_open) || is_rounded || may_always_pass {
+        return vary | Vary::MASKED;
+    }
     let is_plain_id = |term: &Term| {
         term.atoms().all(|it| {
-            !it.vary.contains(Vary::LANE) || matches!(it.kind, AtomKind::Id(IdKind::Global | IdKind::Local, _))
+            !it.vary.contains(Vary::LANE)
+                || matches!(
+                    it.kind,
+                    AtomKind::Id(IdKind::Global | IdKind::Local, _) | AtomKind::Operation(BinaryOp::Divide, ..)
+                )
         })
     };
     let has_unknown_bound = outer.iter().any(|term| !term.vary().contains(Vary::GROUP));

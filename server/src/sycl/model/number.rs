@@ -34,7 +34,12 @@ bitflags::bitflags! {
         const ON_DEVICE = 1 << 6;
 
         const IN_GROUP = Self::SUB_GROUP.bits() | Self::LANE.bits();
-        const ITEM = Self::GROUP.bits() | Self::IN_GROUP.bits();
+        /// Code that we do not see may have set it, so two readings cannot be matched up.
+const FORGOTTEN = 1 << 7;
+
+/// A test with any of these proves nothing about the host's paths.
+const UNPROVEN = Self::ITERATION.bits() | Self::MASKED.bits() | Self::FORGOTTEN.bits();
+const ITEM = Self::GROUP.bits() | Self::IN_GROUP.bits();
         const UNKNOWN = Self::UNSURE.bits() | Self::MASKED.bits();
     }
 }
@@ -170,7 +175,11 @@ impl<'a> Int<'a> {
     }
 
     pub fn vary(self) -> Vary {
-        self.terms.iter().fold(Vary::empty(), |vary, term| vary | term.vary())
+        let vary = self.terms.iter().fold(Vary::empty(), |vary, term| vary | term.vary());
+        let has_sign =
+            |sign: i64| self.terms.iter().any(|it| it.coefficient.signum() == sign && it.vary().contains(Vary::LANE));
+        // `id - lane` is the same across a sub-group.
+        if vary.contains(Vary::LANE) && has_sign(-1) && has_sign(1) { vary | Vary::UNKNOWN } else { vary }
     }
 
     pub fn bounds(self) -> (Option<i64>, Option<i64>) {
@@ -401,7 +410,9 @@ impl<'a> Numbers<'a> {
         };
         match granule {
             ..8 => vary,
-            _ if vary.contains(Vary::GROUP) && granule > 32 => vary | Vary::UNKNOWN,
+            _ if granule > 32 && left.terms.len() > 1 || granule > 32 && vary.contains(Vary::GROUP) => {
+                vary | Vary::UNKNOWN
+            }
             _ => vary - Vary::LANE,
         }
     }

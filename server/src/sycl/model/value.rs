@@ -69,7 +69,7 @@ pub struct Object<'a> {
     /// What a field that was never set varies with.
     pub vary: Vary,
     /// It was there before the entry point, or lies in memory: what is stored in it escapes.
-    pub is_outside: bool,
+    pub is_outside: Cell<bool>,
     pub is_from_host: bool,
     /// We saw it built, so we know all that it holds.
     pub is_constructed: bool,
@@ -181,7 +181,7 @@ impl<'a> Value<'a> {
                 given.truncate(known);
                 likelihood
             });
-        match then == otherwise || choice.test.vary.intersects(Vary::ITERATION | Vary::MASKED) {
+        match then == otherwise || choice.test.vary.intersects(Vary::UNPROVEN) {
             true => then.min(otherwise),
             false => Likelihood::OnSomePaths,
         }
