@@ -76,6 +76,7 @@ class Server:
             while output.readline().strip():
                 pass
             self.messages.put(json.loads(output.read(int(header.split(b":")[1]))))
+        self.messages.put({})
 
     def send(self, method: str, params: Json, **more: int) -> None:
         body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
@@ -85,7 +86,8 @@ class Server:
 
     def receive(self, is_wanted: Callable[[Json], bool]) -> Json:
         while not is_wanted(message := self.messages.get(timeout=TIMEOUT_SECONDS)):
-            pass
+            if not message:
+                raise RuntimeError(f"the server ended with status {self.process.wait()}")
         return message
 
     def request(self, method: str, params: Json) -> Json:
