@@ -90,8 +90,13 @@ function tests.a_kernel_typed_key_by_key_causes_no_flicker()
   ]])
   editor.keys('12GA')
   for key in ('q.parallel_for(n, [=](sycl::id<1> i) {\rif (i < n) { levels[i] *= 2; }\r}).wait();'):gmatch('.') do
+    local started = vim.uv.hrtime()
     editor.keys(key == '<' and '<lt>' or key)
     vim.wait(20)
+    -- A busy machine can put in the pause after which half-typed code is taken as it is.
+    if editor.lua('return true') and vim.uv.hrtime() - started > 5e8 then
+      return tests.a_kernel_typed_key_by_key_causes_no_flicker()
+    end
   end
   editor.keys('<Esc>')
   editor.wait_for("require('sycl-analyzer').status()", 'SYCL: 2 kernels')

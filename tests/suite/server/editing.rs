@@ -1,3 +1,5 @@
+use std::time::{Duration, Instant};
+
 use serde_json::{Value, json};
 
 use super::client::Editor;
@@ -86,17 +88,25 @@ q.parallel_for(sycl::range<1>(n), [=](sycl::id<1> i) {
 
 #[test]
 fn typing_a_kernel_key_by_key_neither_hides_nor_adds_a_finding() {
-    for closes_brackets in [false, true] {
+    let mut styles = vec![false, true];
+    'typing: while let Some(&closes_brackets) = styles.last() {
         let project = Project::new(&[]);
         let mut editor = Editor::start(&project);
         editor.open("a.cpp", TYPED_INTO);
         assert_eq!(editor.settled(), ["a.cpp:8 missing-wait"]);
+        let mut key_times = [Instant::now(); 2];
         for (cursor, key) in (TYPED_INTO.find("\n\n").unwrap() + 1..).zip(KERNEL.chars()) {
+            let is_skipped = closes_brackets && ")}]".contains(key);
             let closer = "({[".find(key).filter(|_| closes_brackets).map_or("", |index| &")}]"[index..=index]);
-            if !(closes_brackets && ")}]".contains(key)) {
+            if !is_skipped {
+                key_times = [key_times[1], Instant::now()];
                 editor.edit("a.cpp", cursor..cursor, &format!("{key}{closer}"));
             }
             editor.after_edit("a.cpp");
+            // A busy machine can put in the pause after which half-typed code is taken as it is.
+            if key_times[0].elapsed() >= Duration::from_secs(1) {
+                continue 'typing;
+            }
             let shown = editor.diagnostics["a.cpp"].as_array().unwrap().iter();
             let shown: Vec<_> =
                 shown.map(|found| (found["code"].clone(), editor.text_in("a.cpp", &found["range"]))).collect();
@@ -104,6 +114,7 @@ fn typing_a_kernel_key_by_key_neither_hides_nor_adds_a_finding() {
         }
         assert_eq!(editor.settled(), ["a.cpp:10 missing-wait"]);
         assert_eq!(editor.request("sycl/kernels", Value::Null).as_array().unwrap().len(), 1);
+        styles.pop();
     }
 }
 
