@@ -145,7 +145,8 @@ impl<'a> Sema<'_, 'a> {
                 other => brought_in = Some(other),
             }
         }
-        if !functions.is_empty() {
+        // Beside a class template, a function of the same name is a deduction guide.
+        if !functions.is_empty() && found.iter().all(|it| it.decl.class().is_none() || it.decl.templates.is_empty()) {
             return Some(Entity::Functions(self.keep(&functions)));
         }
         let values = found.iter().filter(|it| matches!(it.decl.kind, DeclKind::Variable(_) | DeclKind::Enumerator(..)));

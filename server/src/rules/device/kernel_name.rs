@@ -62,7 +62,7 @@ fn misplaced(name: Ty) -> Option<&'static str> {
 fn removal(name: &KernelName) -> Option<Fix> {
     let site = name.site;
     let is_asked_for = site.code.file.tokens.iter().any(|token| token.as_str().starts_with("get_kernel"));
-    (!is_asked_for && token_before(&site) != "template" && !site.tokens()[0].is("template")).then_some(())?;
+    (!is_asked_for && token_before(&site) != "template" && site.tokens().get(1)?.is("<")).then_some(())?;
     fix(
         "remove the kernel name",
         Safety::Unsafe,

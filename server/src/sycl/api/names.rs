@@ -12,6 +12,9 @@ pub const PREDEFINED: &str = "
 #define __FILE__ \"\"
 #define __LINE__ 1
 #define SYCL_LANGUAGE_VERSION 202012L
+#define __LIBSYCL_MAJOR_VERSION 8
+#define __LIBSYCL_MINOR_VERSION 0
+#define __LIBSYCL_PATCH_VERSION 0
 #define SYCL_EXTERNAL __attribute__((sycl_device))
 #define DPCT_EXTERNAL SYCL_EXTERNAL
 #define SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(property) __attribute__((sycl_property property))
@@ -50,10 +53,12 @@ pub fn canonical(name: Symbol) -> Symbol {
 pub fn library_name(name: Symbol, open: &[Symbol]) -> Symbol {
     let within = |namespace: &str| Symbol::from(&format!("{namespace}::{name}"));
     let is_open = |namespace: &str| open.iter().any(|it| *it == namespace);
-    if name == "sycl" || name == "std" || name == "cl" {
+    if name == "sycl" || name == "std" || name == "cl" || name == "runtime_error" && is_open("std") {
         return name;
     }
-    if let Some(extension) = open.iter().find(|it| it.starts_with("sycl::") && is_extension_name(&name)) {
+    if let Some(extension) = open.iter().find(|it| {
+        it.starts_with("sycl::") && (is_extension_name(&name) || it.ends_with("esimd") && is_esimd_name(&name))
+    }) {
         return within(extension);
     }
     // Argument-dependent lookup finds these without any using-directive.
@@ -70,6 +75,11 @@ pub fn library_name(name: Symbol, open: &[Symbol]) -> Symbol {
     }
     let in_std = within("std");
     if is_open("std") && (Class::named(&in_std) != Class::Other || is_std_name(&name)) { in_std } else { name }
+}
+
+fn is_esimd_name(name: &str) -> bool {
+    ["simd", "block_", "slm_", "lsc_", "gather", "scatter"].iter().any(|it| name.starts_with(it))
+        || matches!(name, "convert" | "reduce" | "barrier")
 }
 
 #[rustfmt::skip]

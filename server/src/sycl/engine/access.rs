@@ -252,7 +252,7 @@ impl<'a> Machine<'a> {
                 && same_statement.any(|it| {
                     it.kind == AccessKind::Read && it.pointer == pointer && it.site.loc.first > site.loc.last
                 });
-            let kind = if was_read { AccessKind::Update } else { kind };
+            let (kind, is_unwritten) = if was_read { (AccessKind::Update, false) } else { (kind, is_unwritten) };
             kernel.accesses.push(Access {
                 pointer,
                 width,

@@ -145,7 +145,9 @@ impl<'a> Machine<'a> {
 
     fn member_call(&mut self, member: &'a Member, written: &'a [Expr], loc: Loc) -> Operand<'a> {
         let mut object = self.object_of(member);
-        let (name, name_loc) = (member.path.last().name, member.path.loc);
+        let name = member.path.last().name;
+        let position = self.scope.code.slice(member.path.loc).iter().position(|token| token.text == name);
+        let name_loc = position.map_or(member.path.loc, |position| Loc::at(member.path.loc.first + position as u32));
         let (explicit, arguments) = (self.template_arguments(&member.path), self.arguments(written));
         if name == symbol!("~") {
             return Operand::unknown(loc);
@@ -191,7 +193,7 @@ impl<'a> Machine<'a> {
             }
             _ => {}
         }
-        let name_loc = Loc::at(name_loc.first + u32::from(self.scope.code.slice(name_loc)[0].is("template")));
+
         self.library_member(
             &object,
             &LibraryCall {

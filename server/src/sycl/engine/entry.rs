@@ -47,6 +47,8 @@ impl<'a> Relevance<'a> {
 impl<'a> Machine<'a> {
     /// Follows all code that starts in one file of a unit.
     pub fn run_file(&mut self, unit: &'a Unit, file: &'a Parsed) {
+        // OpenMP's `use_device_ptr` makes a host pointer's name stand for the device's copy.
+        self.facts.checks_memory_kinds |= file.sources[0].text.contains("use_device_");
         self.find_old_names(unit, file);
         let mut relevance = Relevance { unit, names: FxHashMap::default() };
         let (mut functions, mut device_entries) = (Vec::new(), Vec::new());

@@ -22,7 +22,7 @@ impl<'a> Machine<'a> {
     /// Whether this function got here by a flag that may well have chosen the kind of memory too.
     pub(super) fn follows_unseen_flag(&self) -> bool {
         let mut own = Assumption::all(self.path).take_while(|it| it.site.call.map(Same) == self.call.map(Same));
-        own.any(|it| !it.is_loop_bound && it.test.vary.contains(Vary::FORGOTTEN))
+        self.run.open_doubts > 0 || own.any(|it| !it.is_loop_bound && it.test.vary.contains(Vary::FORGOTTEN))
     }
 
     /// Whether an earlier iteration, which we did not run, may have had to come first.
@@ -53,7 +53,9 @@ impl<'a> Machine<'a> {
         };
         let (mark, path) = (self.store.mark(), self.path);
         let mut outcomes = Vec::with_capacity(2);
+        let doubt = u32::from(test.vary.intersects(Vary::MASKED | Vary::FORGOTTEN));
         self.nesting += 1;
+        self.run.open_doubts += doubt;
         for holds in [true, false] {
             self.store.roll_back(mark);
             (self.path, self.is_dead) = (path, false);
@@ -64,6 +66,7 @@ impl<'a> Machine<'a> {
             }
         }
         self.nesting -= 1;
+        self.run.open_doubts -= doubt;
         self.join(mark, outcomes).unwrap_or(Operand::unknown(loc))
     }
 

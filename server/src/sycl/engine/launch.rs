@@ -183,7 +183,7 @@ impl<'a> Machine<'a> {
                 self.hash_type(callable.ty, &mut hasher, 0)
             }
         });
-        let site = self.site(Loc { first: call.written.loc.first, last: call.written.loc.last });
+        let site = self.site(Loc { first: call.name_loc.last.min(call.written.loc.last), last: call.written.loc.last });
         Some(KernelName {
             site,
             ty: *ty,

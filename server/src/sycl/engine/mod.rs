@@ -127,6 +127,8 @@ struct Run<'a> {
     second_passes: u32,
     /// Inside a choice between pointers.
     open_cases: u32,
+    /// Open branches whose conditions we failed to follow.
+    open_doubts: u32,
     reported: FxHashSet<(usize, usize)>,
     was_cut_short: bool,
     /// The code adapts to how its queues were built.

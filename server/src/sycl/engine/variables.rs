@@ -198,6 +198,13 @@ impl<'a> Machine<'a> {
             let ty = if is_opaque(temporary.ty) { ty } else { temporary.ty };
             // The caller's expression owns a temporary, and we do not follow its end.
             let placed = Operand { is_const, ..self.place(&Operand { ty, ..temporary }) };
+            if let Some(slot) = placed
+                .slot()
+                .filter(|_| !is_const && !self.on_device() && !needs_conversion && temporary.ty.instance().is_none())
+            {
+                // Only a `const` reference binds to a true temporary, so this came by reference from unknown code.
+                self.store.info(slot).origin = Origin::Unknown;
+            }
             return self.bind(name, placed, true);
         }
         let ty = if is_opaque(ty) || matches!(ty, Ty::External(_)) && !is_opaque(operand.ty) { operand.ty } else { ty };
