@@ -1,7 +1,7 @@
 //! Joins a declaration to its other declarations and its definition.
 
 use super::deduce::{Deduction, Fit};
-use super::lookup::all_declarations;
+use super::lookup::declarations_under;
 use super::{Callee, Declared, Entity, Instance, Meaning, Scope, Sema, Ty, Unit};
 use crate::cpp::ir::{Specifiers, Type};
 use crate::cpp::symbol;
@@ -29,7 +29,7 @@ impl<'a> Sema<'_, 'a> {
     pub fn redeclarations(&mut self, callee: &Callee<'a>, unit: &'a Unit) -> Vec<Callee<'a>> {
         let mut found = Vec::new();
         let is_member = callee.declared.scope.class.is_some() && !callee.declared.decl.is(Specifiers::FRIEND);
-        for candidate in all_declarations(unit, callee.declared.decl.name) {
+        for candidate in declarations_under(unit, callee.declared.indexed_name(), callee.declared.decl.name) {
             let Some(function) = candidate.decl.function() else { continue };
             let scope = match callee.declared.scope.class.filter(|_| is_member) {
                 Some(class) => self.as_member_of(class, &candidate),

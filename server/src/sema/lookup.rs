@@ -235,7 +235,12 @@ impl<'a> Sema<'_, 'a> {
 
 /// Every namespace-scope declaration of a name, out-of-line definitions too.
 pub(super) fn all_declarations(unit: &Unit, name: Symbol) -> impl Iterator<Item = Declared<'_>> {
-    unit.chunks_naming(name).flat_map(move |code| {
+    declarations_under(unit, name, name)
+}
+
+/// A destructor is indexed under the name of its class.
+pub(super) fn declarations_under(unit: &Unit, key: Symbol, name: Symbol) -> impl Iterator<Item = Declared<'_>> {
+    unit.chunks_naming(key).flat_map(move |code| {
         let named = code.declarations().iter().filter(move |decl| decl.name == name);
         named.map(move |decl| Declared { decl, scope: Scope::of(unit, code) })
     })

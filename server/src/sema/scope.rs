@@ -89,6 +89,11 @@ impl Declared<'_> {
             && (self.decl.variable().is_some() || self.decl.function().is_some())
     }
 
+    /// The name that a unit lists its definition under.
+    pub fn indexed_name(&self) -> Symbol {
+        self.scope.class.filter(|_| self.decl.name == "~").map_or(self.decl.name, Instance::name)
+    }
+
     pub fn qualified_name(&self) -> Symbol {
         let owner = self.scope.class.map_or(self.scope.namespace, |class| class.declared.qualified_name());
         qualify(owner, self.decl.name)

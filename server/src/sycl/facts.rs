@@ -256,6 +256,25 @@ pub struct Transfer<'a> {
     pub can_run_on_host: bool,
 }
 
+impl<'a> Transfer<'a> {
+    /// A call that hands one pointer to the device, with no size.
+    pub fn of_pointer(name: &'static str, site: Site<'a>, call: Site<'a>, target: TransferEnd<'a>) -> Self {
+        let (source, amount, counts_elements, can_run_on_host) = Default::default();
+        Self {
+            name,
+            site,
+            call,
+            target: Some(target),
+            source,
+            amount,
+            unit: Int::ONE,
+            counts_elements,
+            is_certain: true,
+            can_run_on_host,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct TransferEnd<'a> {
     pub site: Site<'a>,

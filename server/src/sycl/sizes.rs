@@ -33,7 +33,16 @@ pub fn mismatch<'a>(transfer: &Transfer<'a>, numbers: &Numbers<'a>) -> Option<(M
     let bytes = numbers.multiply(amount, transfer.unit);
     let room = |end: &TransferEnd<'a>| Some(numbers.subtract(end.pointer.block.0.size?, end.pointer.offset));
     let ends = || [transfer.target, transfer.source].into_iter().flatten();
-    let fits_one = ends().any(|end| room(&end).is_some_and(|room| numbers.difference(room, bytes) == Int::ZERO));
+    let is_in_own_unit = |end: &TransferEnd<'a>| {
+        amount
+            .unit()
+            .and_then(|unit| numbers.of_atom(unit).value())
+            .zip(end.element_size.value())
+            .is_none_or(|(unit, own)| unit >= own)
+    };
+    let fits_one = ends()
+        .filter(is_in_own_unit)
+        .any(|end| room(&end).is_some_and(|room| numbers.difference(room, bytes) == Int::ZERO));
     let judge = |end: TransferEnd<'a>| {
         let room = room(&end);
         let is_past_end = room.is_some_and(|room| exceeds(bytes, room, numbers));

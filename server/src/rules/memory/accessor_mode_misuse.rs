@@ -30,7 +30,7 @@ fn check(facts: &Facts, report: &mut Report) {
                         site,
                         format!(
                             "the kernel reads the old contents of `{}`, which is a write-only accessor",
-                            site.subject()
+                            if access.kind.is_atomic() { block.called(site) } else { site.subject() }
                         ),
                     )
                     .note(block.site.location(), "made here")

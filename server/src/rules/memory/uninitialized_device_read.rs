@@ -19,7 +19,7 @@ fn check(facts: &Facts, report: &mut Report) {
             .filter(|it| it.is_unwritten && it.kind.reads() && it.is_certain && always_happens(launch, it))
         {
             let (block, site) = (access.pointer.block.0, &access.site);
-            if !seen.insert(block.site.key()) {
+            if !seen.insert(Same(block)) {
                 continue;
             }
             let discards = block.accessor.is_some_and(|accessor| accessor.discards);
@@ -31,14 +31,20 @@ fn check(facts: &Facts, report: &mut Report) {
                 false => ("which nothing has written", "fill it first"),
             };
             let finding = report
-                .finding(site, format!("the kernel reads `{}`, {problem}", site.subject()))
+                .finding(
+                    site,
+                    format!(
+                        "the kernel reads `{}`, {problem}",
+                        if access.kind.is_atomic() { block.called(site) } else { site.subject() }
+                    ),
+                )
                 .note(block.site.location(), "made here");
             report.add(finding.help(help).fix(keep_contents(block)), site);
         }
     }
     for transfer in facts.transfers.iter().filter(|transfer| transfer.is_certain) {
         let read = if transfer.name == "reduction" { transfer.target } else { transfer.source };
-        let Some(end) = read.filter(|end| end.is_unwritten && seen.insert(end.pointer.block.0.site.key())) else {
+        let Some(end) = read.filter(|end| end.is_unwritten && seen.insert(end.pointer.block)) else {
             continue;
         };
         let help = match transfer.name {

@@ -49,6 +49,10 @@ impl<'a> Machine<'a> {
     pub fn run_file(&mut self, unit: &'a Unit, file: &'a Parsed) {
         // OpenMP's `use_device_ptr` makes a host pointer's name stand for the device's copy.
         self.facts.checks_memory_kinds |= file.sources[0].text.contains("use_device_");
+        let unread = &unit.text.unread;
+        let lacks_header = unread.iter().any(|(.., is_library)| !is_library)
+            && unread.iter().all(|(_, name, _)| !api::is_sycl_header(name));
+        self.assumes_sycl_is_open = lacks_header && api::UNQUALIFIED_LAUNCH.iter().all(|word| unit.spells(word));
         self.find_old_names(unit, file);
         let mut relevance = Relevance { unit, names: FxHashMap::default() };
         let (mut functions, mut device_entries) = (Vec::new(), Vec::new());

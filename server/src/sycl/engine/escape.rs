@@ -276,7 +276,11 @@ impl<'a> Machine<'a> {
         if self.on_device() {
             self.perhaps(callable.loc, &mut |it| it.run_with_unknown_arguments(closure, callable.loc));
         } else {
-            self.aside(Mode { is_ghost: true, ..self.mode }, |it| it.run_with_unknown_arguments(closure, callable.loc));
+            self.aside(self.mode, |it| {
+                // It may run at any later time.
+                it.complete(u128::MAX, None);
+                it.run_with_unknown_arguments(closure, callable.loc);
+            });
             self.captured_operands(closure).iter().for_each(|captured| self.forget(captured));
         }
     }

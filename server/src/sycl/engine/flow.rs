@@ -88,7 +88,9 @@ impl<'a> Machine<'a> {
             is_ghost: self.mode.is_ghost || choice.test.vary.intersects(Vary::UNPROVEN) && !self.on_device(),
             ..self.mode
         };
-        self.run.open_cases += 1;
+        // What work-items choose between, some work-item does use.
+        let is_hosts = u32::from(!choice.test.vary.intersects(Vary::ITEM));
+        self.run.open_cases += is_hosts;
         self.steps += 4;
         self.with_mode(mode, |it| {
             it.branch(Truth::Depends(choice.test), loc, &mut |it, holds| {
@@ -96,7 +98,7 @@ impl<'a> Machine<'a> {
                 Operand::unknown(loc)
             })
         });
-        self.run.open_cases -= 1;
+        self.run.open_cases -= is_hosts;
     }
 
     /// Makes the state the union of some outcomes. With none, the path is dead.

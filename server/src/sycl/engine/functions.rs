@@ -15,7 +15,9 @@ use crate::sycl::model::*;
 /// A body of at most this many tokens is followed at every call.
 const SMALL_BODY: u32 = 120;
 /// How often one instance of a larger function is followed with arguments that we know something about.
-const MAX_VISITS: u32 = 24;
+const MAX_VISITS: u32 = 16;
+/// Instances of one template that are followed, of those that differ only in numbers and arithmetic types.
+const MAX_INSTANCES: u32 = 8;
 
 #[derive(Clone, Copy)]
 pub(super) enum Receiver<'a> {
@@ -64,8 +66,7 @@ impl<'a> Machine<'a> {
 
     /// The definitions in the nearest other units that have any.
     fn definitions_elsewhere(&mut self, callee: &Callee<'a>) -> Vec<Definition<'a>> {
-        let decl = callee.declared.decl;
-        let name = callee.declared.scope.class.filter(|_| decl.name == symbol!("~")).map_or(decl.name, Instance::name);
+        let name = callee.declared.indexed_name();
         let is_internal = |it: &Callee| {
             it.declared.decl.is(Specifiers::STATIC) || it.declared.scope.code.chunk.is_in_unnamed_namespace
         };
@@ -354,6 +355,13 @@ impl<'a> Machine<'a> {
         let visits = self.visit(std::ptr::from_ref(decl) as usize, instance);
         let size = callee.function.body.as_ref().map_or(0, |body| body.loc.last - body.loc.first);
         if visits == 0
+            && !is_closure
+            && !callee.arguments.is_empty()
+            && self.visit(std::ptr::from_ref(callee.function) as usize, self.family_of(callee)) >= MAX_INSTANCES
+        {
+            return false;
+        }
+        if visits == 0
             || !self.on_device()
                 && self.is_live()
                 && !is_closure
@@ -370,6 +378,21 @@ impl<'a> Machine<'a> {
         is_closure && (self.is_live() || visits < 4)
             || size <= SMALL_BODY && (self.is_live() || size < 60)
             || self.is_live() && visits < MAX_VISITS && self.is_informative(this, arguments)
+    }
+
+    /// Equal for the instances of a template that differ only in numbers and arithmetic types.
+    fn family_of(&self, callee: &Callee<'a>) -> u64 {
+        let mut hasher = FxHasher::default();
+        let is_plain = |ty: &Ty| matches!(ty.pointee().unwrap_or(*ty).bare(), Ty::Scalar(_) | Ty::Value(_));
+        let class = callee.scope.class.map(|class| Ty::Class(Same(class)));
+        callee
+            .arguments
+            .iter()
+            .copied()
+            .chain(class)
+            .filter(|ty| !is_plain(ty))
+            .for_each(|ty| self.hash_type(ty, &mut hasher, 0));
+        !hasher.finish() << 2
     }
 
     /// Tells apart the instances of a function that may reach different code.

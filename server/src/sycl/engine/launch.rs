@@ -14,6 +14,9 @@ use crate::sycl::api::Class;
 use crate::sycl::facts::{KernelName, Launch, LaunchKind};
 use crate::sycl::model::*;
 
+/// How often one kernel is run with the arguments of a new launch.
+const MAX_LAUNCHES: u32 = 6;
+
 pub(super) struct KernelRun<'a> {
     pub geometry: Geometry<'a>,
     pub accesses: Vec<Access<'a>>,
@@ -419,6 +422,3 @@ impl<'a> Machine<'a> {
         }
     }
 }
-
-/// How often one kernel is run with the arguments of a new launch.
-const MAX_LAUNCHES: u32 = 12;

@@ -149,7 +149,7 @@ impl<'a> Machine<'a> {
             self.store.roll_back(mark);
             (self.is_dead, self.path) = (repeat.condition.is_none() && repeat.each.is_none(), entered);
         } else if is_open_ended && !self.is_dead {
-            self.widen(mark, first_slot, bound);
+            self.widen(mark, first_slot, bound, self.run.effects != effects && !self.on_device());
         }
     }
 
@@ -280,12 +280,12 @@ impl<'a> Machine<'a> {
     }
 
     /// After an unknown number of iterations, what changed is unknown.
-    fn widen(&mut self, mark: usize, first_slot: Slot, bound: Vary) {
+    fn widen(&mut self, mark: usize, first_slot: Slot, bound: Vary, is_tied_to_commands: bool) {
         // The last value of a counter varies less than the counter may.
         let bound = if bound.intersects(Vary::ITEM) { bound | Vary::UNKNOWN } else { bound };
         for (slot, before) in self.store.changed_since(mark).into_iter().filter(|(slot, _)| *slot < first_slot) {
             let now = self.store.get(slot);
-            let vary = (now.vary() | bound) - if self.on_device() { Vary::ITERATION } else { Vary::empty() };
+            let vary = (now.vary() | bound) - if is_tied_to_commands { Vary::empty() } else { Vary::ITERATION };
             let value = match (before, now) {
                 _ if before == now => continue,
                 (_, Value::Int(int)) if int.value().is_none() || before.int().is_some() => {

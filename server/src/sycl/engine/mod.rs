@@ -77,6 +77,8 @@ pub struct Machine<'a> {
     pub facts: Facts<'a>,
     pub coverage: Coverage<'a>,
     wants_notes: bool,
+    /// SYCL is used unqualified, and the header with the using-directive is missing.
+    assumes_sycl_is_open: bool,
 
     scope: Scope<'a>,
     call: Option<&'a Call<'a>>,
@@ -213,6 +215,7 @@ impl<'a> Machine<'a> {
             is_dead: false,
             nesting: 0,
             steps: 0,
+            assumes_sycl_is_open: false,
             object_depth: 0,
             met_runtime_value: false,
             locals,

@@ -39,7 +39,10 @@ impl<'a> Evaluator<'a> for Machine<'a> {
     }
 
     fn library_name(&self, name: Symbol, open: &[Symbol]) -> Symbol {
-        api::library_name(name, open)
+        match self.assumes_sycl_is_open {
+            true => api::library_name(name, &[open, &[symbol!("sycl")]].concat()),
+            false => api::library_name(name, open),
+        }
     }
 
     fn canonical(&self, name: Symbol) -> Symbol {

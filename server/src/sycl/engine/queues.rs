@@ -130,6 +130,9 @@ impl<'a> Machine<'a> {
             self.complete(u128::MAX, None);
             return Some(result);
         }
+        if full.starts_with("oneapi::mkl::blas") {
+            return Some(self.blas_call(call));
+        }
         Some(match (root, call.name, arguments) {
             (_, "make_device_policy", _) => {
                 self.hand_over(None, None, arguments, &mut |_, _| {});

@@ -116,6 +116,25 @@ impl<'a> Machine<'a> {
         Some(TransferEnd { site, pointer, element, element_size: self.size_of(element), is_unwritten })
     }
 
+    /// oneMKL's BLAS runs kernels on the pointers that it is given, and keeps none of them.
+    pub(super) fn blas_call(&mut self, call: &LibraryCall<'a, '_>) -> Operand<'a> {
+        let (pointers, others): (Vec<Operand>, Vec<Operand>) =
+            call.arguments.iter().partition(|it| it.ty.pointee().is_some_and(Ty::is_floating));
+        for pointer in &pointers {
+            let address = self.read(pointer);
+            address.each(None, &mut |it| _ = it.pointer().inspect(|it| it.block.0.is_written.set(true)));
+            self.forget_contents(address);
+            // A scale factor may be passed by its address.
+            let target = self
+                .transfer_end(pointer, address)
+                .filter(|end| end.pointer.block.0.origin == Origin::Heap && self.is_live());
+            let transfer = target
+                .map(|target| Transfer::of_pointer(call.name, self.site(call.name_loc), self.site(call.loc), target));
+            self.facts.transfers.extend(transfer);
+        }
+        self.opaque_call(None, None, &others, call.loc)
+    }
+
     /// The result holds the address of the variable.
     pub(super) fn reduction(&mut self, call: &LibraryCall<'a, '_>) -> Operand<'a> {
         let (variable, rest) = (&call.arguments[0], &call.arguments[1..]);
@@ -129,24 +148,14 @@ impl<'a> Machine<'a> {
             self.construct_accessor(accessor, &call.arguments[..2], call.loc);
             buffer.0.is_written.set(true);
         }
-        let is_certain = !matches!(address, Value::Choice(_));
         if let Some(target) = self.transfer_end(variable, address).filter(|_| self.is_live()) {
-            let (site, whole) = (self.site(call.name_loc), self.site(call.loc));
-            let target = Some(TransferEnd { is_unwritten: target.is_unwritten && !starts_afresh, ..target });
-            let (source, amount, unit) = (None, None, Int::ONE);
-            let (counts_elements, can_run_on_host) = (false, false);
-            self.facts.transfers.push(Transfer {
-                site,
-                call: whole,
+            let target = TransferEnd { is_unwritten: target.is_unwritten && !starts_afresh, ..target };
+            self.facts.transfers.push(Transfer::of_pointer(
+                call.name,
+                self.site(call.name_loc),
+                self.site(call.loc),
                 target,
-                source,
-                amount,
-                unit,
-                counts_elements,
-                is_certain,
-                name: call.name,
-                can_run_on_host,
-            });
+            ));
         }
         address.each(None, &mut |it| _ = it.pointer().inspect(|it| it.block.0.is_written.set(true)));
         self.forget_contents(address);

@@ -127,7 +127,7 @@ impl<'a> Machine<'a> {
         let is_linear = name.contains("linear");
         let query = name.strip_prefix("get_")?.replace("_linear", "").replace("linear_", "");
         let sub_group_size =
-            self.keep(&[numbers.derived(AtomKind::Named(symbol!("(sub-group size)")), Vary::empty(), (Some(1), None))]);
+            self.keep(&[numbers.derived(AtomKind::Id(IdKind::SubGroupRange, 0), Vary::empty(), (Some(1), None))]);
         let (ids, ranges, is_range) = match (class, query.as_str()) {
             (Class::NdItem, "sub_group") => {
                 return Some(Operand::new(self.sema().external(symbol!("sycl::sub_group"), &[]), Value::UNKNOWN, loc));
@@ -143,7 +143,7 @@ impl<'a> Machine<'a> {
             (Class::SubGroup, "group_id") => (self.keep(&[geometry.sub_group]), sub_group_size, false),
             (Class::SubGroup, "local_range" | "max_local_range") => (sub_group_size, sub_group_size, true),
             (Class::SubGroup, "group_range") => (
-                self.keep(&[numbers.derived(AtomKind::Named(symbol!("(sub-groups)")), Vary::empty(), (Some(1), None))]),
+                self.keep(&[numbers.derived(AtomKind::Id(IdKind::SubGroupRange, 1), Vary::empty(), (Some(1), None))]),
                 sub_group_size,
                 true,
             ),

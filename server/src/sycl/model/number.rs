@@ -106,6 +106,8 @@ pub enum IdKind {
     Lane,
     /// The size of a work-group that the launch does not show.
     LocalRange,
+    /// The size of a sub-group in dimension 0, and their number in dimension 1.
+    SubGroupRange,
 }
 
 impl<'a> Term<'a> {
