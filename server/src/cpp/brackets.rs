@@ -111,6 +111,16 @@ impl Bracketed<'_> {
         let keywords = self.tokens.get(first..)?.iter().take_while(|token| token.is_type_keyword()).count();
         Some(skip_specifiers(if keywords > 0 { first + keywords } else { self.after_path(first)? }))
     }
+
+    /// The index after a type such as `const char *`.
+    pub fn after_type_id(&self, start: usize) -> Option<usize> {
+        (self.after_type(start)?..).find(|&at| !matches!(self.text(at), "*" | "&" | "&&" | "const"))
+    }
+
+    /// Whether a type and a body follow the `->` at this index.
+    pub fn is_trailing_return_type(&self, arrow: usize) -> bool {
+        self.after_type_id(arrow + 1).is_some_and(|end| self.text(end) == "{")
+    }
 }
 
 /// Whether every bracket, comment and string is closed, as they are not in half-typed code.

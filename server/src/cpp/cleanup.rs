@@ -1,7 +1,9 @@
 //! Takes attributes and leftover macros out of the token stream, where they would derail the parser.
 
+use ustr::UstrSet;
+
 use super::brackets::Bracketed;
-use super::token::{Kind, Token, symbol};
+use super::token::{Kind, Symbol, Token, symbol};
 
 /// The contents of one attribute, and the index of the token that followed it.
 pub struct Attribute {
@@ -13,7 +15,8 @@ pub(super) fn clean(text: Bracketed) -> (Vec<Token>, Vec<Attribute>) {
     let tokens = text.tokens;
     let mut attributes = Vec::new();
     let mut kept: Vec<Token> = Vec::with_capacity(tokens.len());
-    let mut missing_semicolons = Vec::new();
+    let mut missing_separators = Vec::new();
+    let mut classes = UstrSet::default();
     let mut at = 0;
     while let Some(&token) = tokens.get(at) {
         if let Some(end) = attribute_end(text, at) {
@@ -21,14 +24,19 @@ pub(super) fn clean(text: Bracketed) -> (Vec<Token>, Vec<Attribute>) {
             at = end;
         } else if let Some(end) = token.looks_like_macro().then(|| decoration_end(text, at, &kept)).flatten() {
             at = end;
+        } else if token.looks_like_macro() && decorates_constructor(text, at, &classes) {
+            at += 1;
         } else {
-            if token.looks_like_macro() && lacks_semicolon(text, at, &kept) {
-                missing_semicolons.push(text.after(at + 1));
+            if token.kind == Kind::Name && kept.last().is_some_and(|last| last.is("struct") || last.is("class")) {
+                classes.insert(token.text);
+            }
+            if let Some(separator) = token.looks_like_macro().then(|| missing_separator(text, at, &kept)).flatten() {
+                missing_separators.push((text.after(at + 1), separator));
             }
             kept.push(token);
             at += 1;
-            if missing_semicolons.pop_if(|end| *end <= at).is_some() {
-                kept.push(token.respelt(symbol!(";"), Kind::Semicolon));
+            if let Some((_, (spelling, kind))) = missing_separators.pop_if(|(end, _)| *end <= at) {
+                kept.push(token.respelt(spelling, kind));
             }
         }
     }
@@ -44,7 +52,7 @@ fn attribute_end(text: Bracketed, at: usize) -> Option<usize> {
                 Some(text.after(at + 1))
             }
             "__restrict" | "__restrict__" | "__extension__" | "__cdecl" | "__stdcall" | "__forceinline"
-            | "__inline" => Some(at + 1),
+            | "__inline" | "__inline__" | "__forceinline__" => Some(at + 1),
             "restrict" if text.text(at.wrapping_sub(1)) == "*" && text.is_name(at + 1) => Some(at + 1),
             _ => None,
         },
@@ -68,10 +76,13 @@ fn decoration_end(text: Bracketed, at: usize, kept: &[Token]) -> Option<usize> {
     }
     let decorates = match previous {
         "class" | "struct" => text.is_name(next) && matches!(text.text(next + 1), "{" | ":" | "final"),
+        // `(float *) NODE->data`
+        ")" if text.text(next) == "->" && !text.is_trailing_return_type(next) => false,
         ")" | "]" | "const" | "noexcept" if matches!(text.text(next), "{" | "->" | "const" | "noexcept") => {
             !has_arguments || previous != ")"
         }
         "]" => text.text(end) == "(" || !has_arguments && text.text(end) != ";" || text.text(end) == "{",
+        "*" if !has_arguments && text.is_name(next) => true,
         "." | "->" | "::" | "typename" | "using" | "namespace" | "enum" | "operator" | "new" => false,
         _ if has_arguments && starts_statement(kept) => false,
         _ if starts_statement(kept) && !has_arguments && matches!(text.text(next), "" | "for" | "if" | "while") => true,
@@ -92,13 +103,25 @@ fn starts_declaration(text: Bracketed, at: usize) -> bool {
     }
 }
 
-/// `MACRO(…)` as a statement or a declaration, with the next one straight after it.
-fn lacks_semicolon(text: Bracketed, at: usize, kept: &[Token]) -> bool {
-    if text.kind(at + 1) != Some(Kind::OpenParen) || !starts_statement(kept) {
-        return false;
+/// `HOST_DEVICE Point(int x)`, where the macro would pass for the result of a function.
+fn decorates_constructor(text: Bracketed, at: usize, classes: &UstrSet) -> bool {
+    text.text(at + 2) == "(" && classes.contains(&text.tokens[at + 1].text)
+}
+
+/// What is missing after `MACRO(…)`, where the next statement or argument comes straight after it.
+fn missing_separator(text: Bracketed, at: usize, kept: &[Token]) -> Option<(Symbol, Kind)> {
+    if text.kind(at + 1) != Some(Kind::OpenParen) {
+        return None;
     }
-    text.tokens.get(text.after(at + 1)).is_none_or(|next| {
-        next.kind == Kind::CloseBrace
-            || next.is_word() && !matches!(next.as_str(), "const" | "noexcept" | "override" | "and" | "or" | "try")
-    })
+    let end = text.after(at + 1);
+    let next = text.tokens.get(end);
+    if kept.last().is_some_and(|last| matches!(last.kind, Kind::Comma | Kind::OpenParen)) {
+        return (next?.looks_like_macro() && text.text(end + 1) == "(").then_some((symbol!(","), Kind::Comma));
+    }
+    let starts_another = |next: &Token| match next.as_str() {
+        "const" => starts_declaration(text, end),
+        "noexcept" | "override" | "and" | "or" | "try" => false,
+        _ => next.is_word() || next.kind == Kind::CloseBrace,
+    };
+    (starts_statement(kept) && next.is_none_or(starts_another)).then_some((symbol!(";"), Kind::Semicolon))
 }

@@ -11,6 +11,8 @@ mod outline;
 mod parsed;
 pub mod preprocess;
 mod repair;
+#[cfg(test)]
+mod tests;
 mod token;
 mod tree;
 
@@ -27,11 +29,18 @@ pub enum Limit {
     Nesting,
     Expansion,
     IncludeDepth,
+    Preprocessing,
     Parsing,
 }
 
 const MAX_TOKENS: usize = 4_000_000;
+/// For one file with all that it includes.
+const MAX_UNIT_STEPS: usize = 3 * MAX_TOKENS;
+/// For one function body or other declaration. The parser takes some hundred bytes for each.
+const MAX_PARSED_TOKENS: usize = 500_000;
 const MAX_NESTING: usize = 1000;
+/// For a qualified name. Each of its prefixes is kept, which costs the square of this.
+const MAX_NAME_BYTES: usize = 4096;
 const MAX_INCLUDE_DEPTH: usize = 200;
 
 impl std::fmt::Display for Limit {
@@ -41,7 +50,10 @@ impl std::fmt::Display for Limit {
             Self::Nesting => write!(formatter, "code is nested more than {MAX_NESTING} levels deep"),
             Self::Expansion => write!(formatter, "macros expand to more than {MAX_TOKENS} tokens, or nest too deeply"),
             Self::IncludeDepth => write!(formatter, "includes nest more than {MAX_INCLUDE_DEPTH} levels deep"),
-            Self::Parsing => write!(formatter, "a declaration exceeds the parser's step limit"),
+            Self::Preprocessing => write!(formatter, "its includes and macros take more than {MAX_UNIT_STEPS} steps"),
+            Self::Parsing => {
+                write!(formatter, "a declaration has more than {MAX_PARSED_TOKENS} tokens, or too many readings")
+            }
         }
     }
 }

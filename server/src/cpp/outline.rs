@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::brackets::Bracketed;
 use super::token::{Kind, Symbol, symbol};
-use super::{MAX_NESTING, recurse};
+use super::{MAX_NAME_BYTES, recurse};
 
 pub(super) struct Declaration {
     pub tokens: Range<usize>,
@@ -20,6 +20,7 @@ pub(super) struct Declaration {
 pub(super) struct Outline {
     pub declarations: Vec<Declaration>,
     pub namespaces: Vec<Symbol>,
+    pub is_too_deep: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -27,12 +28,11 @@ struct Context {
     namespace: Symbol,
     is_extern_c: bool,
     is_unnamed: bool,
-    depth: usize,
 }
 
 pub(super) fn outline(text: Bracketed) -> Outline {
     let mut outline = Outline::default();
-    let context = Context { namespace: symbol!(""), is_extern_c: false, is_unnamed: false, depth: 0 };
+    let context = Context { namespace: symbol!(""), is_extern_c: false, is_unnamed: false };
     outline.scan(text, 0..text.tokens.len(), context);
     outline
 }
@@ -40,10 +40,10 @@ pub(super) fn outline(text: Bracketed) -> Outline {
 impl Outline {
     fn scan(&mut self, text: Bracketed, range: Range<usize>, context: Context) {
         let mut at = range.start;
-        while at < range.end && context.depth < MAX_NESTING {
+        while at < range.end && !self.is_too_deep {
             let is_linkage = text.text(at) == "extern" && text.kind(at + 1) == Some(Kind::String);
             let is_extern_c = context.is_extern_c || is_linkage && text.text(at + 1) == "\"C\"";
-            let mut inner = Context { is_extern_c, depth: context.depth + 1, ..context };
+            let mut inner = Context { is_extern_c, ..context };
             let open = if is_linkage { Some(at + 2) } else { self.namespace_brace(text, at, &mut inner) };
             if let Some(open) = open.filter(|&open| text.kind(open) == Some(Kind::OpenBrace)) {
                 at = text.after(open);
@@ -77,6 +77,10 @@ impl Outline {
         let open = (first..).find(|&at| !text.is_name(at) && text.text(at) != "::")?;
         inner.is_unnamed |= open == first;
         for at in (first..open).filter(|&at| text.is_name(at) && !is_inline && text.text(open) == "{") {
+            self.is_too_deep |= inner.namespace.len() > MAX_NAME_BYTES;
+            if self.is_too_deep {
+                break;
+            }
             inner.namespace = qualify(inner.namespace, text.tokens[at].text);
             self.namespaces.push(inner.namespace);
         }

@@ -97,10 +97,12 @@ impl Parsed {
             }
             _ => Err(Limit::Nesting),
         });
-        let limit = within_limits.as_ref().err().map(|&limit| (Location::new(&sources[0], 0..0), limit));
+        let limit = within_limits.as_ref().err().copied();
         let (tokens, attributes) = within_limits.unwrap_or_default();
         let (widths, _) = brackets::widths(&tokens);
         let outline = outline::outline(Bracketed { tokens: &tokens, widths: &widths });
+        let limit = limit.or(outline.is_too_deep.then_some(Limit::Nesting));
+        let limit = limit.map(|limit| (Location::new(&sources[0], 0..0), limit));
         let (chunks, names, namespace_directives) = Default::default();
         let namespaces = outline.namespaces;
         let mut file = Self {

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use tree_sitter::{Language, ParseOptions, Parser};
 
+use super::MAX_PARSED_TOKENS;
 use super::ir::Loc;
 use super::repair::Rendered;
 
@@ -53,9 +54,12 @@ struct Entry {
 pub(super) struct Node<'t>(&'t [Entry]);
 
 impl Tree {
-    /// `None` when the step limit is reached.
+    /// `None` when a limit is reached.
     pub fn parse(rendered: &Rendered) -> Option<Self> {
         let bytes = rendered.text.as_bytes();
+        if bytes.split(|&byte| byte == b' ').nth(MAX_PARSED_TOKENS).is_some() {
+            return None;
+        }
         let mut steps = (bytes.len() / 1024 + 4) * STEPS_PER_KILOBYTE;
         let tree = PARSER.with_borrow_mut(|parser| {
             let mut count_step = |_: &_| {

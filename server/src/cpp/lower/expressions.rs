@@ -64,7 +64,8 @@ impl Lowering<'_> {
             "unary_expression" | "pointer_expression" | "update_expression" => self.unary(node)?,
             "binary_expression" | "comma_expression" => {
                 let operands = [self.operand(node, "left")?, self.operand(node, "right")?];
-                let op = BinaryOp::parse(self.token(operands[0].loc.last + 1).as_str());
+                let is_comma = node.kind() == "comma_expression";
+                let op = BinaryOp::parse(if is_comma { "," } else { self.token(operands[0].loc.last + 1).as_str() });
                 ExprKind::Binary(op.unwrap_or(BinaryOp::BitXor), Box::new(operands))
             }
             "assignment_expression" => {

@@ -5,7 +5,7 @@ mod expressions;
 mod statements;
 mod types;
 
-use ustr::UstrSet;
+use ustr::{UstrMap, UstrSet};
 
 use super::brackets::Bracketed;
 use super::ir::{Body, Loc, Syntax};
@@ -45,6 +45,8 @@ struct Lowering<'t> {
     limit: Option<Limit>,
     /// Names declared so far in the enclosing blocks of the outermost lambda.
     locals: Vec<Symbol>,
+    /// Where each name was put in `locals`, which may since have been cut short.
+    local_places: UstrMap<Vec<usize>>,
     lambdas: Vec<OpenLambda>,
     assigned: Vec<Symbol>,
     unevaluated: usize,
@@ -58,9 +60,20 @@ struct OpenLambda {
 
 impl<'t> Lowering<'t> {
     fn new(text: Bracketed<'t>, tree: &Tree) -> Self {
-        let (locals, lambdas, assigned) = Default::default();
+        let (locals, local_places, lambdas, assigned) = Default::default();
         let has_error = tree.has_error;
-        Self { text, has_error, in_body: false, depth: 0, limit: None, locals, lambdas, assigned, unevaluated: 0 }
+        Self {
+            text,
+            has_error,
+            in_body: false,
+            depth: 0,
+            limit: None,
+            locals,
+            local_places,
+            lambdas,
+            assigned,
+            unevaluated: 0,
+        }
     }
 
     fn token(&self, index: u32) -> &'t Token {
@@ -93,6 +106,7 @@ impl<'t> Lowering<'t> {
 
     fn declare(&mut self, name: Symbol) {
         if !self.lambdas.is_empty() {
+            self.local_places.entry(name).or_default().push(self.locals.len());
             self.locals.push(name);
         }
     }
@@ -102,7 +116,10 @@ impl<'t> Lowering<'t> {
         if self.unevaluated > 0 || self.lambdas.is_empty() {
             return;
         }
-        let declared = self.locals.iter().rposition(|&local| local == name);
+        let declared = self.local_places.get_mut(&name).and_then(|places| {
+            while places.pop_if(|at| self.locals.get(*at) != Some(&name)).is_some() {}
+            places.last().copied()
+        });
         for lambda in self.lambdas.iter_mut().rev().take_while(|it| declared.is_none_or(|at| at < it.first_local)) {
             if lambda.seen.insert(name) {
                 lambda.uses.push((name, loc));

@@ -6,6 +6,7 @@ use super::Lowering;
 use crate::cpp::ir::*;
 use crate::cpp::token::{Kind, Symbol, symbol};
 use crate::cpp::tree::Node;
+use crate::cpp::{Limit, MAX_NAME_BYTES};
 
 /// What a declarator makes of its base type.
 pub(super) struct Declared<'n> {
@@ -55,6 +56,10 @@ impl Lowering<'_> {
                     None
                 }
             };
+        }
+        if segments.iter().map(|segment| segment.name.len() + "::".len()).sum::<usize>() > MAX_NAME_BYTES {
+            self.limit = Some(Limit::Nesting);
+            segments.clear();
         }
         if segments.is_empty() {
             segments.push(Segment { name: symbol!(""), arguments: None });

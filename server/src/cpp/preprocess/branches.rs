@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::expand::{Expander, closing_paren};
+use super::expand::closing_paren;
 use super::lexed::{Lexed, PartKind};
 use super::{Header, Replay, condition};
 use crate::cpp::ir::Literal;
@@ -92,16 +92,17 @@ impl<'m> Replay<'m> {
             }
             settled
         };
-        let mut expanded = Vec::new();
-        Expander::new(&self.macros, &mut 100_000).expand(&settle(&line[2..]), &mut expanded).is_ok()
-            && condition::evaluate(&settle(&expanded))
+        !self.is_exhausted()
+            && self.expand_line(&settle(&line[2..])).is_some_and(|expanded| condition::evaluate(&settle(&expanded)))
     }
 
     /// `rival` is a branch of the same conditional that the assumption must turn off, unless it is `branch` itself.
     fn note_skipped(&mut self, file: &Arc<Lexed>, rival: usize, branch: usize) {
-        let PartKind::Branch { end, .. } = file.parts[branch].kind else { return };
+        self.spend(file.parts[rival].tokens.len() + file.parts[branch].tokens.len());
+        let (PartKind::Branch { end, .. }, false) = (&file.parts[branch].kind, self.is_exhausted()) else { return };
         let line_of = |index: usize| &file.tokens[file.parts[index].tokens.clone()];
-        let tokens = file.parts[branch].tokens.end..file.parts.get(end).map_or(file.tokens.len(), |it| it.tokens.start);
+        let tokens =
+            file.parts[branch].tokens.end..file.parts.get(*end).map_or(file.tokens.len(), |it| it.tokens.start);
         let operands = || line_of(branch)[2..].iter().chain(&line_of(rival)[2..]);
         let mut open: Vec<Symbol> = operands().filter(|token| self.is_open(token)).map(|token| token.text).collect();
         if open.is_empty() {

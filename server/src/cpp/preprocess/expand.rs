@@ -93,11 +93,11 @@ impl<'e, 'm> Expander<'e, 'm> {
                 break;
             }
         }
-        self.spend(length / 4)?;
+        let count = definition.parameters.as_ref().map_or(0, Vec::len);
+        self.spend((length + count) / 4)?;
         if depth != 0 || length < 2 {
             return Ok(None);
         }
-        let count = definition.parameters.as_ref().map_or(0, Vec::len);
         let mut arguments = vec![Vec::new()];
         for index in 0..length {
             let Some(mut token) = self.next(input).filter(|_| index > 0 && index < length - 1) else { continue };
@@ -139,6 +139,7 @@ impl<'e, 'm> Expander<'e, 'm> {
                 continue;
             } else if let Some(index) = parameter(at).filter(|_| token.is("#")) {
                 let quoted = spell(&arguments[index]).replace('\\', "\\\\").replace('"', "\\\"");
+                self.spend(quoted.len() / 4)?;
                 output.push(placed(token.respelt(format!("\"{quoted}\"").as_str().into(), Kind::String)));
                 at += 1;
             } else if token.text == symbol!("__VA_OPT__") && definition.is_variadic {
@@ -171,7 +172,7 @@ impl<'e, 'm> Expander<'e, 'm> {
                 output.push(placed(token));
             }
             let is_empty = output.len() <= before;
-            self.spend(output.len().saturating_sub(before))?;
+            self.spend(output.len().saturating_sub(before).max(1) + arguments.len() / 32)?;
             if pasting && !is_empty && !left_is_empty && before > 0 {
                 let joined = format!("{}{}", output[before - 1].text, output[before].text);
                 self.spend(joined.len())?;

@@ -69,6 +69,14 @@ impl Lexed {
         Self { source, id: NEXT_ID.fetch_add(1, Ordering::Relaxed), parts: split(&tokens), tokens, limit, variants }
     }
 
+    /// The macros of this file that spell one of some names.
+    pub fn macros_using(&self, names: &ustr::UstrSet) -> impl Iterator<Item = Symbol> {
+        self.parts.iter().filter_map(|part| match &part.kind {
+            PartKind::Define(it) if it.body.iter().any(|token| names.contains(&token.text)) => Some(it.name),
+            _ => None,
+        })
+    }
+
     pub fn spells(&self, word: Symbol) -> bool {
         self.parts.iter().any(|part| match &part.kind {
             PartKind::Text { names, .. } => names.contains(&word),

@@ -11,6 +11,7 @@ mod lexed;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
@@ -23,12 +24,15 @@ use expand::{Expander, Macros};
 pub use lexed::Lexed;
 use lexed::{Part, PartKind};
 
+use super::parsed::Variants;
 use super::token::{Kind, Token, spell};
-use super::{Limit, MAX_INCLUDE_DEPTH, Parsed, recurse};
+use super::{Limit, MAX_INCLUDE_DEPTH, MAX_UNIT_STEPS, Parsed, recurse};
 use crate::source::Location;
 
 /// Files entered by one translation unit, repeats included.
 const MAX_INCLUSIONS: usize = 200_000;
+/// Tokens that the macros of one directive may produce.
+const LINE_FUEL: usize = 100_000;
 
 pub enum Header {
     Project(Arc<Lexed>),
@@ -70,6 +74,7 @@ pub fn preprocess(main: &Arc<Lexed>, preludes: &[Arc<Lexed>], headers: &dyn Head
         listed: FxHashSet::default(),
         depth: 0,
         inclusions: 0,
+        steps: Cell::new(0),
         result: Preprocessed::default(),
     };
     for prelude in preludes {
@@ -90,6 +95,8 @@ struct Replay<'m> {
     listed: FxHashSet<(u64, u64)>,
     depth: usize,
     inclusions: usize,
+    /// Directives followed and tokens moved, in all files.
+    steps: Cell<usize>,
     result: Preprocessed,
 }
 
@@ -118,12 +125,40 @@ impl<'m> Replay<'m> {
         let mut text = Text::default();
         self.run(file, &mut text);
         self.flush(&mut text);
+        if self.is_exhausted() {
+            if self.depth == 0 {
+                let sources = vec![file.source.clone()];
+                self.add(Variants::default().get_or_parse(0, || (sources, Err(Limit::Preprocessing))));
+            }
+            return;
+        }
         let key = text.key.finish();
         if (text.segments.is_empty() && self.depth > 0) || !self.listed.insert((file.id, key)) {
             return;
         }
         let sources = || text.sources.iter().map(|lexed| lexed.source.clone()).collect();
         let parsed = file.variants.get_or_parse(key, || (sources(), text.expand()));
+        self.spend(if parsed.limit.is_some() { Expander::FUEL } else { parsed.tokens.len() });
+        self.add(parsed);
+    }
+
+    fn spend(&self, steps: usize) {
+        self.steps.set(self.steps.get() + steps);
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.steps.get() > MAX_UNIT_STEPS
+    }
+
+    /// Expands the operand of a directive.
+    fn expand_line(&self, tokens: &[Token]) -> Option<Vec<Token>> {
+        let (mut expanded, mut fuel) = (Vec::new(), LINE_FUEL);
+        let result = Expander::new(&self.macros, &mut fuel).expand(tokens, &mut expanded);
+        self.spend(tokens.len() + LINE_FUEL - fuel);
+        result.ok().map(|()| expanded)
+    }
+
+    fn add(&mut self, parsed: Arc<Parsed>) {
         self.result.limits.extend(parsed.limit.clone());
         self.result.files.push(parsed);
     }
@@ -135,9 +170,11 @@ impl<'m> Replay<'m> {
             text.sources.push(file);
         }
         let mut at = 0;
-        while let Some(part) = file.parts.get(at) {
+        while let Some(part) = file.parts.get(at).filter(|_| !self.is_exhausted()) {
+            self.spend(1);
             match &part.kind {
-                PartKind::Text { opened, .. } => {
+                PartKind::Text { opened, names } => {
+                    self.spend(names.len());
                     text.open_brackets += opened;
                     text.pending.push((source, part));
                     (file.id, at).hash(&mut text.key);
@@ -184,9 +221,9 @@ impl<'m> Replay<'m> {
     }
 
     fn header_name(&self, operand: &[Token]) -> Option<(String, bool)> {
-        let mut expanded = Vec::new();
+        let expanded;
         let operand = if operand.first()?.is_word() {
-            Expander::new(&self.macros, &mut 10_000).expand(operand, &mut expanded).ok()?;
+            expanded = self.expand_line(operand)?;
             &expanded
         } else {
             operand
@@ -213,6 +250,7 @@ impl<'m> Replay<'m> {
         }
         while let Some(definition) = queue.pop() {
             if used.insert(definition.name, definition).is_none() {
+                self.spend(definition.body.len());
                 queue.extend(definition.body.iter().filter_map(|token| self.macros.get(&token.text).copied()));
             }
         }
@@ -220,8 +258,10 @@ impl<'m> Replay<'m> {
             // Pasting makes names that no text shows.
             let mut fuel = Expander::FUEL - text.pasted;
             let mut expander = Expander::new(&self.macros, &mut fuel);
-            let _ = expander.expand(&text.tokens_of(&runs), &mut Vec::new());
+            let tokens = text.tokens_of(&runs);
+            let _ = expander.expand(&tokens, &mut Vec::new());
             used.extend(expander.used);
+            self.spend(tokens.len() + Expander::FUEL - text.pasted - fuel);
             text.pasted = Expander::FUEL - fuel;
         }
         used.values().fold(0u64, |sum, definition| sum.wrapping_add(definition.hash)).hash(&mut text.key);
@@ -242,12 +282,12 @@ impl Text<'_> {
     fn expand(&self) -> Result<Vec<Token>, Limit> {
         let (mut output, mut fuel) = (Vec::new(), Expander::FUEL);
         for (runs, macros) in &self.segments {
+            if output.len() + runs.iter().map(|(_, part)| part.tokens.len()).sum::<usize>() > super::MAX_TOKENS {
+                return Err(Limit::Tokens);
+            }
             let tokens = self.tokens_of(runs);
             output.reserve(tokens.len());
             Expander::new(macros, &mut fuel).expand(&tokens, &mut output)?;
-            if output.len() > 2 * super::MAX_TOKENS {
-                return Err(Limit::Tokens);
-            }
         }
         Ok(output)
     }

@@ -3,19 +3,7 @@ use std::process::{Command, Stdio};
 
 use super::*;
 use crate::cpp::lexer::Lexer;
-use crate::source::SourceFile;
-
-struct NoHeaders;
-
-impl Headers for NoHeaders {
-    fn find(&self, _: &Path, _: &str, _: bool) -> Header {
-        Header::Missing
-    }
-}
-
-fn run(text: &str) -> Preprocessed {
-    preprocess(&Arc::new(Lexed::new(SourceFile::new("a.cpp", text.into()), None)), &[], &NoHeaders)
-}
+use crate::cpp::tests::run;
 
 fn assert_as_compiler(text: &str) {
     let mut compiler = Command::new("c++");
