@@ -9,11 +9,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Analyzer;
 use super::files::{PathMap, is_unit};
+use super::words::Words;
 use crate::sycl::api;
 
 #[derive(Default)]
 pub(super) struct Graph {
     scans: PathMap<Arc<Scan>>,
+    words: PathMap<Arc<Words>>,
     /// Whether a SYCL header is in each file's include closure.
     reaches_sycl: PathMap<bool>,
     includers: Mutex<Option<Arc<Includers>>>,
@@ -35,6 +37,7 @@ pub(super) struct Scan {
 impl Graph {
     pub fn clear(&self) {
         self.scans.clear();
+        self.words.clear();
         self.forget_edges();
     }
 
@@ -64,7 +67,15 @@ impl Analyzer {
         })
     }
 
+    pub(super) fn words(&self, path: &Path) -> Arc<Words> {
+        let known = self.graph.words.get(path).map(|words| words.clone());
+        // The entry stays locked while the file is read, so a change cannot slip in between.
+        let read = || Arc::new(self.files.source(path).map(|source| Words::of(&source.text)).unwrap_or_default());
+        known.unwrap_or_else(|| self.graph.words.entry(path.into()).or_insert_with(read).clone())
+    }
+
     pub(super) fn rescan(&self, path: &Path) {
+        self.graph.words.remove(path);
         let Some(old) = self.graph.scans.get(path).map(|scan| scan.clone()) else { return };
         let new = self.read_scan(path);
         if new != *old {

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::files::PathMap;
 use super::{Analyzer, source_files};
 use crate::source::normalize;
 use crate::sycl::api;
@@ -16,11 +17,19 @@ pub(super) struct Index {
     listing: Mutex<Option<Arc<Listing>>>,
     /// By the includer's folder, the name, and the identity of the search paths.
     resolved: DashMap<(OsString, String, u64), Option<Arc<Path>>, FxBuildHasher>,
+    real_folders: PathMap<PathBuf>,
 }
 
 pub(super) struct Listing {
     pub files: Vec<PathBuf>,
     by_name: FxHashMap<OsString, Vec<usize>>,
+}
+
+impl Listing {
+    pub fn under(&self, folder: &Path) -> &[PathBuf] {
+        let from = &self.files[self.files.partition_point(|file| file.as_path() < folder)..];
+        &from[..from.partition_point(|file| file.starts_with(folder))]
+    }
 }
 
 impl Index {
@@ -46,6 +55,7 @@ impl Index {
     pub fn clear(&self) {
         *self.listing.lock().unwrap_or_else(PoisonError::into_inner) = None;
         self.resolved.clear();
+        self.real_folders.clear();
     }
 }
 
@@ -79,9 +89,25 @@ impl Analyzer {
             return known.clone();
         }
         let name = name.replace('\\', "/");
-        let found = self.search(folder, &name, is_angled, &paths.folders).map(Arc::from);
+        let found = self.search(folder, &name, is_angled, &paths.folders);
+        let found = found.map(|path| if name.contains('/') { self.without_links(folder, path) } else { path }.into());
         self.index.resolved.insert(key, found.clone());
         found
+    }
+
+    /// Through a linked folder, one file has many paths, and through a cycle of links no end of them.
+    fn without_links(&self, includer: &Path, path: PathBuf) -> PathBuf {
+        let real = |folder: &Path| {
+            let resolve = || dunce::canonicalize(folder).unwrap_or_else(|_| folder.into());
+            self.index.real_folders.entry(folder.into()).or_insert_with(resolve).clone()
+        };
+        let (Some(folder), Some(name)) = (path.parent().map(real), path.file_name()) else { return path };
+        let root = real(&self.root);
+        match folder.strip_prefix(&root) {
+            Ok(inside) => self.root.join(inside).join(name),
+            Err(_) if real(includer).starts_with(&root) => path,
+            Err(_) => folder.join(name),
+        }
     }
 
     fn search(&self, folder: &Path, name: &str, is_angled: bool, paths: &[PathBuf]) -> Option<PathBuf> {

@@ -1,11 +1,14 @@
 //! Analyses one file: in the configuration that the build or the defaults give, then in the few others
 //! that show more SYCL code. Configurations are never merged.
 
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bumpalo::Bump;
+use rustc_hash::FxHashSet;
 use typed_arena::Arena;
 
 use super::configuration::Configuration;
@@ -99,7 +102,7 @@ impl Analyzer {
         let configuration = self.configuration(Some(context));
         let mut report = Report::default();
         let mut pending = vec![(Assumed::new(), None::<Location>)];
-        let mut seen: Vec<Location> = Vec::new();
+        let mut seen: BTreeSet<Location> = BTreeSet::new();
         for index in 0..MAX_CONFIGURATIONS {
             let Some((assumed, branch)) = pending.get(index).cloned() else { break };
             let unit = match self.unit(context, &assumed) {
@@ -108,20 +111,21 @@ impl Analyzer {
             };
             let mut pass = self.both_passes(path, context, &unit, &assumed, &configuration);
             if let Some(branch) = &branch {
-                pass.findings.retain(|new| {
-                    !report.findings.iter().any(|old| old.rule == new.rule && old.location == new.location)
-                });
+                let old: BTreeSet<_> =
+                    report.findings.iter().map(|old| (old.rule.clone(), old.location.clone())).collect();
+                pass.findings.retain(|new| !old.contains(&(new.rule.clone(), new.location.clone())));
                 pass.findings.iter_mut().for_each(|finding| only_when(finding, &assumed, branch));
             }
             report = report.joined(pass);
             let skipped =
                 || unit.text.skipped.iter().filter(|it| it.location.path() == path && !configuration.is_exact);
-            report.statistics.skipped_branches.retain(|branch| skipped().any(|it| it.location == *branch));
-            for branch in skipped().filter(|branch| !seen.contains(&branch.location)).collect::<Vec<_>>() {
-                seen.push(branch.location.clone());
+            let still_skipped: BTreeSet<&Location> = skipped().map(|it| &it.location).collect();
+            report.statistics.skipped_branches.retain(|branch| still_skipped.contains(branch));
+            for branch in skipped().filter(|branch| seen.insert(branch.location.clone())) {
                 report.statistics.skipped_branches.insert(branch.location.clone());
                 let assumed = [&assumed[..], &branch.assumption].concat();
-                if shows_more_sycl(branch) && pending.iter().all(|(known, _)| *known != assumed) {
+                let is_new = pending.len() < MAX_CONFIGURATIONS && pending.iter().all(|(known, _)| *known != assumed);
+                if is_new && shows_more_sycl(branch) {
                     pending.push((assumed, Some(branch.location.clone())));
                 }
             }
@@ -185,8 +189,8 @@ impl Analyzer {
 
         let (arena, kept) = (Bump::new(), Arena::new());
         let (types, numbers) = (Types::new(&arena), Numbers::new(&arena));
-        let (units, searched, folders) = Default::default();
-        let linker = Linker { analyzer: self, kept: &kept, assumed, focus: path, units, searched, folders };
+        let (units, searched, candidates) = Default::default();
+        let linker = Linker { analyzer: self, kept: &kept, assumed, focus: path, units, searched, candidates };
         let mut facts = Facts::new(&numbers, &configuration.dialect);
         facts.checks_memory_kinds = unit.spells("usm_system_allocations");
         facts.allows_function_pointers = configuration.allows_function_pointers || unit.spells("indirectly_callable");
@@ -205,10 +209,10 @@ impl Analyzer {
         );
         summary::summarize(&machine.facts, &machine.coverage, self.options.insight, &mut report);
         let linked = linker.units.borrow();
-        report
-            .dependencies
-            .extend(linked.values().flatten().flat_map(|unit| &unit.text.read).map(|file| file.source.path.clone()));
-        report.dependencies.extend(linker.searched.take().into_keys());
+        let read = linked.values().flatten().flat_map(|unit| &unit.text.read);
+        let read: FxHashSet<&OsStr> = read.map(|file| file.source.path.as_os_str()).collect();
+        report.dependencies.extend(read.into_iter().map(PathBuf::from));
+        report.dependencies.extend(linker.searched.take().iter().map(|path| path.to_path_buf()));
         let used = machine
             .coverage
             .files

@@ -12,9 +12,9 @@ use super::Analyzer;
 use super::files::is_unit;
 use super::includes::nearness;
 use super::units::Assumed;
-use crate::cpp::{Code, Symbol};
-use crate::sema::Unit;
-use crate::source::SourceFile;
+use super::words::Words;
+use crate::cpp::{Code, Parsed, Symbol};
+use crate::sema::{Same, Unit};
 use crate::sycl::engine::Program;
 
 /// Files that are opened in search of one definition.
@@ -27,92 +27,66 @@ pub(super) struct Linker<'a> {
     pub focus: &'a Path,
     pub units: RefCell<FxHashMap<PathBuf, Option<&'a Unit>>>,
     /// Every file that was searched, since a definition may be added to it.
-    pub searched: RefCell<FxHashMap<PathBuf, Option<Arc<SourceFile>>>>,
-    pub folders: RefCell<FxHashMap<PathBuf, Vec<PathBuf>>>,
+    pub searched: RefCell<FxHashSet<Arc<Path>>>,
+    pub candidates: RefCell<FxHashMap<Search<'a>, Vec<Candidate>>>,
 }
 
-/// Whether a text has the name before a parameter list and a body, or in a macro that may make one.
-fn may_define(text: &str, name: &str) -> bool {
-    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    memchr::memmem::find_iter(text.as_bytes(), name).any(|at| {
-        let after = &text[at + name.len()..];
-        let ends_in_body = || after.bytes().find(|byte| matches!(byte, b';' | b'{')) == Some(b'{');
-        !text[..at].ends_with(is_word)
-            && !after.starts_with(is_word)
-            && (after.trim_start().starts_with('(') && ends_in_body()
-                || name.starts_with("operator")
-                || !after.trim_start().starts_with('('))
-    })
+/// The file with a declaration, the caller's unit, and whether to look beyond their folders.
+type Search<'a> = (Same<'a, Parsed>, Same<'a, Unit>, bool);
+
+pub(super) struct Candidate {
+    nearness: usize,
+    path: Arc<Path>,
+    words: Arc<Words>,
 }
 
 impl<'a> Linker<'a> {
-    fn mentions(&self, path: &Path, name: &str) -> bool {
-        let mut searched = self.searched.borrow_mut();
-        let source = searched.entry(path.into()).or_insert_with(|| self.analyzer.files.source(path).ok());
-        source.as_ref().is_some_and(|source| {
-            may_define(&source.text, if name.starts_with("operator") { "operator" } else { name })
-        })
-    }
-
     fn unit(&self, path: &Path) -> Option<&'a Unit> {
         let load = || self.analyzer.unit(path, self.assumed).ok().map(|unit| &**self.kept.alloc(unit));
-        *self.units.borrow_mut().entry(path.into()).or_insert_with(load)
+        let known = self.units.borrow().get(path).copied();
+        known.unwrap_or_else(|| *self.units.borrow_mut().entry(path.into()).or_insert_with(load))
     }
 
-    /// Those of some files that declare a name, grouped by their distance from the caller.
-    fn groups(&self, files: Vec<PathBuf>, name: Symbol, from: &'a Unit) -> Vec<Vec<&'a Unit>> {
-        let caller = &from.main().sources[0].path;
-        let has_main = self.analyzer.scan(caller).has_main;
-        let is_in_unit = |path: &Path| from.text.read.iter().any(|file| file.source.path == path);
-        let mut ranked: Vec<(usize, PathBuf)> =
-            files.into_iter().map(|path| (usize::MAX - nearness(caller, &path), path)).collect();
-        ranked.sort();
-        ranked.dedup();
-        ranked.retain(|(_, path)| {
-            self.mentions(path, &name) && !is_in_unit(path) && !(has_main && self.analyzer.scan(path).has_main)
-        });
-        ranked.truncate(MAX_CANDIDATES);
-        let units = |group: &[(usize, PathBuf)]| group.iter().filter_map(|(_, path)| self.unit(path)).collect();
-        ranked.chunk_by(|one, other| one.0 == other.0).map(units).collect()
+    /// The files that may be linked with the caller, the nearest first.
+    fn find_candidates(&self, &(declaring, from, is_wide): &Search<'a>) -> Vec<Candidate> {
+        let analyzer = self.analyzer;
+        let (header, caller) = (&declaring.0.sources[0].path, &from.0.main().sources[0].path);
+        let files: Vec<Arc<Path>> = match is_wide {
+            false => {
+                let folders = [header.parent().filter(|&it| Some(it) != caller.parent()), caller.parent()];
+                folders.into_iter().flatten().flat_map(|folder| analyzer.units_in(folder)).map(Arc::from).collect()
+            }
+            // A declaration in a source file is seen by no other, so only the folders below it are searched.
+            true if is_unit(header) => {
+                let above = caller.ancestors().nth(2);
+                let above = above.filter(|it| it.starts_with(analyzer.root()) && analyzer.is_one_program(it));
+                let (folder, listing) = (above.or(caller.parent()), analyzer.listing());
+                folder.into_iter().flat_map(|folder| listing.under(folder)).map(|it| it.as_path().into()).collect()
+            }
+            true => analyzer.all_includers([header.as_path()]),
+        };
+        let files = files.into_iter().filter(|path| is_unit(path));
+        let has_main = analyzer.scan(caller).has_main;
+        let in_unit: FxHashSet<&Path> = from.0.text.read.iter().map(|file| &*file.source.path).collect();
+        let mut searched = self.searched.borrow_mut();
+        let mut candidates: Vec<Candidate> = files
+            .inspect(|path| _ = searched.insert(path.clone()))
+            .filter(|path| !(in_unit.contains(&**path) || has_main && analyzer.scan(path).has_main))
+            .map(|path| Candidate { nearness: nearness(caller, &path), words: analyzer.words(&path), path })
+            .collect();
+        candidates.sort_by(|one, other| other.nearness.cmp(&one.nearness).then_with(|| one.path.cmp(&other.path)));
+        candidates
     }
 }
 
 impl<'a> Program<'a> for Linker<'a> {
     fn units_defining(&self, name: Symbol, declared: Code<'a>, from: &'a Unit, is_wide: bool) -> Vec<Vec<&'a Unit>> {
-        let (header, caller) = (&declared.file.sources[0].path, &from.main().sources[0].path);
-        let files = match is_wide {
-            false => {
-                let mut folders = self.folders.borrow_mut();
-                let beside = |file: &PathBuf| {
-                    file.parent()
-                        .map(|it| folders.entry(it.into()).or_insert_with(|| self.analyzer.units_in(it)).clone())
-                };
-                [header, caller].into_iter().filter_map(beside).flatten().collect()
-            }
-            // A declaration in a source file is seen by no other, so only the folders below it are searched.
-            true if is_unit(header) => {
-                let folder = caller
-                    .parent()
-                    .and_then(Path::parent)
-                    .filter(|it| it.starts_with(self.analyzer.root()) && self.analyzer.is_one_program(it))
-                    .or(caller.parent());
-                self.analyzer
-                    .listing()
-                    .files
-                    .iter()
-                    .filter(|it| is_unit(it) && folder.is_some_and(|folder| it.starts_with(folder)))
-                    .cloned()
-                    .collect()
-            }
-            true => self
-                .analyzer
-                .all_includers([header.as_path()])
-                .iter()
-                .filter(|it| is_unit(it))
-                .map(|it| it.to_path_buf())
-                .collect(),
-        };
-        self.groups(files, name, from)
+        let mut known = self.candidates.borrow_mut();
+        let search = (Same(declared.file), Same(from), is_wide);
+        let candidates = known.entry(search).or_insert_with_key(|search| self.find_candidates(search));
+        let defining: Vec<_> = candidates.iter().filter(|it| it.words.may_define(&name)).take(MAX_CANDIDATES).collect();
+        let units = |group: &[&Candidate]| group.iter().filter_map(|it| self.unit(&it.path)).collect();
+        defining.chunk_by(|one, other| one.nearness == other.nearness).map(units).collect()
     }
 
     fn is_whole(&self) -> bool {
@@ -138,75 +112,6 @@ impl<'a> Program<'a> for Linker<'a> {
 
 impl Analyzer {
     fn is_one_program(&self, folder: &Path) -> bool {
-        let listing = self.listing();
-        listing
-            .files
-            .iter()
-            .filter(|file| file.starts_with(folder) && is_unit(file) && self.scan(file).has_main)
-            .nth(1)
-            .is_none()
-    }
-
-    /// The other files whose analysis may put findings in these. Reads the whole project.
-    pub fn contributors(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
-        let listing = self.listing();
-        let mut reached: FxHashSet<PathBuf> = paths.iter().cloned().collect();
-        if listing.files.iter().all(|file| reached.contains(file)) {
-            return Vec::new();
-        }
-        let mut frontier = paths.to_vec();
-        while !frontier.is_empty() {
-            let includers = self.all_includers(frontier.iter().map(PathBuf::as_path));
-            let callers: Vec<PathBuf> =
-                frontier.iter().filter(|path| is_unit(path)).flat_map(|path| self.callers_of(path)).collect();
-            frontier = includers
-                .iter()
-                .map(|it| it.to_path_buf())
-                .chain(callers)
-                .filter(|path| reached.insert(path.clone()))
-                .collect();
-        }
-        paths.iter().for_each(|path| _ = reached.remove(path));
-        let mut others: Vec<PathBuf> = reached.into_iter().collect();
-        others.sort();
-        others
-    }
-
-    /// The files that spell a function of this one, and lie near it or share a header with it.
-    fn callers_of(&self, path: &Path) -> Vec<PathBuf> {
-        let Ok(unit) = self.unit(path, &Assumed::new()) else { return Vec::new() };
-        let is_linked = |code: &Code| {
-            !code.chunk.is_in_unnamed_namespace
-                && !code.tokens()[0].is("static")
-                && code.tokens().last().is_some_and(|last| last.is("}"))
-        };
-        let names: FxHashSet<Symbol> = unit
-            .main()
-            .codes()
-            .filter(is_linked)
-            .flat_map(Code::declared_names)
-            .filter(|name| *name != "main")
-            .collect();
-        let declares = |file: &&Arc<crate::cpp::Parsed>| {
-            file.names.iter().any(|(name, _)| names.contains(name)) || file.chunks.len() < 4
-        };
-        let headers: Vec<&Path> =
-            unit.text.files.iter().filter(declares).map(|file| file.sources[0].path.as_path()).collect();
-        let above = path.parent().into_iter().flat_map(Path::ancestors).take(2).filter(|it| it.starts_with(&self.root));
-        let near = above.flat_map(|folder| self.units_in(folder));
-        let sharing = self
-            .all_includers(headers.iter().copied())
-            .into_iter()
-            .map(|it| it.to_path_buf())
-            .chain(headers.iter().map(|it| it.to_path_buf()));
-        let has_main = self.scan(path).has_main;
-        let spells = |other: &PathBuf| {
-            self.files.source(other).is_ok_and(|it| names.iter().any(|name| it.text.contains(name.as_str())))
-        };
-        near.chain(sharing)
-            .filter(|other| {
-                !(names.is_empty() || has_main && self.scan(other).has_main) && self.is_sycl(other) && spells(other)
-            })
-            .collect()
+        self.listing().under(folder).iter().filter(|file| is_unit(file) && self.scan(file).has_main).nth(1).is_none()
     }
 }

@@ -4,6 +4,7 @@
 //! context of one file that includes it.
 
 mod configuration;
+mod contributors;
 mod declarations;
 mod files;
 mod graph;
@@ -14,6 +15,7 @@ mod options;
 mod report;
 mod summary;
 mod units;
+mod words;
 
 use std::io;
 use std::path::{Path, PathBuf};
