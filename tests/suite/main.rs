@@ -4,5 +4,6 @@ mod builds;
 mod cases;
 mod command_line;
 mod doctor;
+mod limits;
 mod server;
 mod support;
