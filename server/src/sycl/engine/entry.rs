@@ -15,6 +15,9 @@ const MAX_SEARCH_DEPTH: u32 = 12;
 /// Steps for one file: this many, and some more for each of its tokens.
 const FILE_STEPS: u64 = 2_000_000;
 const STEPS_PER_TOKEN: u64 = 100;
+const MAX_FILE_STEPS: u64 = 20_000_000;
+/// No further function of a file is started once its values take this much.
+const MAX_FILE_BYTES: usize = 384 << 20;
 
 /// Whether a declaration uses SYCL on the host, itself or through what it names.
 struct Relevance<'a> {
@@ -80,11 +83,11 @@ impl<'a> Machine<'a> {
         // Callers usually follow their callees, and a callee is best seen with its caller's arguments.
         functions.reverse();
         functions.sort_by_key(|callee: &Callee| callee.declared.decl.name != symbol!("main"));
-        let mut budget = FILE_STEPS + STEPS_PER_TOKEN * file.tokens.len() as u64;
+        let mut budget = MAX_FILE_STEPS.min(FILE_STEPS + STEPS_PER_TOKEN * file.tokens.len() as u64);
         for callee in functions {
             let key = Same(callee.declared.decl);
             self.steps = 0;
-            if budget == 0 {
+            if budget == 0 || self.arena.allocated_bytes() + self.store.bytes() > MAX_FILE_BYTES {
                 self.coverage.cut_short.push(callee.declared);
             } else if !self.followed_on_host.contains(&key)
                 && !self.coverage.device_functions.contains_key(&key)

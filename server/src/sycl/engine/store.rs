@@ -58,6 +58,10 @@ impl<'a> Store<'a> {
         &mut self.slots[slot.0 as usize]
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.values[..]) + size_of_val(&self.slots[..]) + size_of_val(&self.log[..])
+    }
+
     pub fn mark(&self) -> usize {
         self.log.len()
     }
