@@ -12,7 +12,7 @@ use crate::cpp::preprocess::Lexed;
 use crate::source::SourceFile;
 
 /// Once more source than this is held in parsed form, the files that were used longest ago are dropped.
-const MAX_CACHED_BYTES: usize = 6 << 20;
+const MAX_CACHED_BYTES: usize = 3 << 20;
 
 const UNIT_EXTENSIONS: [&str; 5] = ["cpp", "cc", "cxx", "c++", "c"];
 const OTHER_EXTENSIONS: [&str; 9] = ["sycl", "h", "hh", "hpp", "hxx", "inl", "inc", "ipp", "tpp"];
@@ -66,6 +66,10 @@ impl Files {
 
     pub fn forget(&self, path: &Path) {
         self.lexed.alter(path, |_, cached| Cached { is_stale: true, ..cached });
+    }
+
+    pub fn is_open(&self, path: &Path) -> bool {
+        self.buffers.contains_key(path)
     }
 
     pub fn exists(&self, path: &Path) -> bool {

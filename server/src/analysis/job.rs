@@ -29,6 +29,8 @@ use crate::sycl::model::Numbers;
 const MAX_CONFIGURATIONS: usize = 8;
 /// Includers that are tried as a header's context.
 const MAX_CONTEXTS: usize = 3;
+/// Reserved once for the engine. At the end of a short stack, every call would map and unmap an extension.
+const STACK_BYTES: usize = 32 << 20;
 
 fn parse_of<'u>(unit: &'u Unit, path: &Path) -> Option<&'u Arc<Parsed>> {
     unit.text.files.iter().rfind(|file| file.sources[0].path == path)
@@ -100,7 +102,7 @@ impl Analyzer {
 
     fn analyze_in(&self, path: &Path, context: &Path) -> Report {
         let configuration = self.configuration(Some(context));
-        let mut report = Report::default();
+        let (mut report, kept) = (Report::default(), Arena::new());
         let mut pending = vec![(Assumed::new(), None::<Location>)];
         let mut seen: BTreeSet<Location> = BTreeSet::new();
         for index in 0..MAX_CONFIGURATIONS {
@@ -109,7 +111,7 @@ impl Analyzer {
                 Ok(unit) => unit,
                 Err(error) => return Report { unreadable: vec![(context.into(), error.to_string())], ..report },
             };
-            let mut pass = self.both_passes(path, context, &unit, &assumed, &configuration);
+            let mut pass = self.both_passes(path, context, &unit, &assumed, &configuration, &kept);
             if let Some(branch) = &branch {
                 let old: BTreeSet<_> =
                     report.findings.iter().map(|old| (old.rule.clone(), old.location.clone())).collect();
@@ -130,6 +132,9 @@ impl Analyzer {
                 }
             }
         }
+        if self.files.is_open(path) {
+            self.units.pin(path, kept.into_vec());
+        }
         report.statistics.sycl_files = 1;
         report.statistics.sycl_bytes = self.files.lexed(path).map_or(0, |file| file.source.text.len());
         report
@@ -143,20 +148,22 @@ impl Analyzer {
         host: &Arc<Unit>,
         assumed: &Assumed,
         configuration: &Configuration,
+        kept: &Arena<Arc<Unit>>,
     ) -> Report {
-        let (mut report, used) = self.run(path, host, assumed, configuration);
+        let (mut report, used) = self.run(path, host, assumed, configuration, kept);
         let assumed = [&assumed[..], &[(DEVICE_PASS.into(), 1)]].concat();
         let Some(Ok(device)) = host.text.tested.contains(&DEVICE_PASS.into()).then(|| self.unit(context, &assumed))
         else {
             return report;
         };
+        kept.alloc(device.clone());
         let is_same = |file: &&Arc<Parsed>| {
             device.text.files.iter().any(|it| Arc::ptr_eq(it, file) || it.spelling == file.spelling)
         };
         if host.text.files.iter().filter(|file| used.contains(&Arc::as_ptr(file).addr())).all(|file| is_same(&file)) {
             return report;
         }
-        let (mut on_device, _) = self.run(path, &device, &assumed, configuration);
+        let (mut on_device, _) = self.run(path, &device, &assumed, configuration, kept);
         let is_device_rule =
             |finding: &Finding| rules::all().any(|rule| rule.group == Group::Device && rule.name == finding.rule);
         report.findings.retain(|finding| !is_device_rule(finding));
@@ -177,8 +184,10 @@ impl Analyzer {
         unit: &Arc<Unit>,
         assumed: &Assumed,
         configuration: &Configuration,
+        kept: &Arena<Arc<Unit>>,
     ) -> (Report, Vec<usize>) {
         let mut report = Report::default();
+        kept.alloc(unit.clone());
         let limits = unit.text.limits.iter().filter(|(at, _)| at.path() == path || is_unit(path));
         report.findings.extend(limits.map(|(at, limit)| incomplete(at.clone(), &limit.to_string())));
         report.dependencies.extend(unit.text.read.iter().map(|file| file.source.path.clone()));
@@ -187,17 +196,17 @@ impl Analyzer {
             return (report, Vec::new());
         };
 
-        let (arena, kept) = (Bump::new(), Arena::new());
+        let arena = Bump::new();
         let (types, numbers) = (Types::new(&arena), Numbers::new(&arena));
         let (units, searched, candidates) = Default::default();
-        let linker = Linker { analyzer: self, kept: &kept, assumed, focus: path, units, searched, candidates };
+        let linker = Linker { analyzer: self, kept, assumed, focus: path, units, searched, candidates };
         let mut facts = Facts::new(&numbers, &configuration.dialect);
         facts.checks_memory_kinds = unit.spells("usm_system_allocations");
         facts.allows_function_pointers = configuration.allows_function_pointers || unit.spells("indirectly_callable");
         facts.allows_virtual_functions = configuration.allows_virtual_functions || unit.spells("indirectly_callable");
         facts.hints_at_device_copies = self.options.hint_at_device_copies;
         let mut machine = Machine::new(facts, &types, &linker, Scope::of(unit, code), self.options.insight);
-        machine.run_file(unit, file);
+        stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, || machine.run_file(unit, file));
 
         let is_selected = |name: &str| {
             self.options.opt_in_rules.iter().any(|it| it == name)

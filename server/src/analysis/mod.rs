@@ -60,6 +60,9 @@ impl Analyzer {
 
     /// Gives a file the text of an editor's buffer, or with `None` goes back to the disk.
     pub fn set_text(&self, path: &Path, text: Option<String>) {
+        if text.is_none() {
+            self.units.pin(path, Vec::new());
+        }
         self.files.set_buffer(path, text);
         self.file_changed(path);
     }

@@ -1,10 +1,10 @@
-//! Preprocesses translation units, and keeps the latest few.
+//! Preprocesses translation units, and keeps the latest few and those of open files.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 
 use rustc_hash::FxHashMap;
 
@@ -16,18 +16,51 @@ use crate::sema::Unit;
 use crate::source::SourceFile;
 use crate::sycl::api;
 
-const MAX_UNITS: usize = 24;
+const MAX_UNITS: usize = 12;
 pub(super) const DEVICE_PASS: &str = "__SYCL_DEVICE_ONLY__";
 
 /// Macros that are taken to be defined, beyond those of the build.
 pub(super) type Assumed = Vec<(Symbol, i64)>;
 
 #[derive(Default)]
-pub(super) struct Units(Mutex<VecDeque<(PathBuf, Assumed, Arc<Unit>)>>);
+pub(super) struct Units(Mutex<Cache>);
+
+#[derive(Default)]
+struct Cache {
+    alive: FxHashMap<(PathBuf, Assumed), Weak<Unit>>,
+    latest: VecDeque<Arc<Unit>>,
+    /// What the last analysis of each open file used, since the next edit needs it all again.
+    pinned: FxHashMap<PathBuf, Vec<Arc<Unit>>>,
+}
 
 impl Units {
+    fn lock(&self) -> MutexGuard<'_, Cache> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn clear(&self) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        *self.lock() = Cache::default();
+    }
+
+    /// Replaces the units that are kept for a file.
+    pub fn pin(&self, path: &Path, units: Vec<Arc<Unit>>) {
+        let mut cache = self.lock();
+        let replaced =
+            if units.is_empty() { cache.pinned.remove(path) } else { cache.pinned.insert(path.into(), units) };
+        drop((cache, replaced));
+    }
+
+    fn insert(&self, key: (PathBuf, Assumed), unit: &Arc<Unit>) {
+        let mut cache = self.lock();
+        if cache.alive.len() == cache.alive.capacity() {
+            cache.alive.retain(|_, unit| unit.strong_count() > 0);
+        }
+        if let Some(stale) = cache.alive.insert(key, Arc::downgrade(unit)) {
+            cache.latest.retain(|unit| Arc::as_ptr(unit) != stale.as_ptr());
+        }
+        cache.latest.push_front(unit.clone());
+        let evicted = (cache.latest.len() > MAX_UNITS).then(|| cache.latest.pop_back());
+        drop((cache, evicted));
     }
 }
 
@@ -58,10 +91,8 @@ fn prelude(text: String) -> Arc<Lexed> {
 impl Analyzer {
     pub(super) fn unit(&self, path: &Path, assumed: &Assumed) -> io::Result<Arc<Unit>> {
         static PREDEFINED: LazyLock<Arc<Lexed>> = LazyLock::new(|| prelude(api::PREDEFINED.into()));
-        let lock = || self.units.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_wanted =
-            |(known, macros, _): &(PathBuf, Assumed, _)| known.as_os_str() == path.as_os_str() && macros == assumed;
-        let cached = lock().iter().find(|entry| is_wanted(entry)).map(|(.., unit)| unit.clone());
+        let key = (path.to_path_buf(), assumed.clone());
+        let cached = self.units.lock().alive.get(&key).and_then(Weak::upgrade);
         if let Some(unit) = cached.filter(|unit| unit.text.read.iter().all(|file| self.files.is_current(file))) {
             return Ok(unit);
         }
@@ -73,11 +104,7 @@ impl Analyzer {
             .iter()
             .fold(configuration.prelude.clone(), |text, (name, value)| format!("{text}#define {name} {value}\n"));
         let unit = Arc::new(Unit::new(preprocess(&main, &[PREDEFINED.clone(), prelude(defines)], &headers)));
-        let mut units = lock();
-        units.retain(|entry| !is_wanted(entry));
-        units.push_front((path.into(), assumed.clone(), unit.clone()));
-        let evicted = (units.len() > MAX_UNITS).then(|| units.pop_back());
-        drop((units, evicted));
+        self.units.insert(key, &unit);
         Ok(unit)
     }
 }

@@ -1,6 +1,6 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError, Weak};
 
 use rustc_hash::{FxHashMap, FxHasher};
 
@@ -61,6 +61,23 @@ type Expansion = (Vec<Arc<SourceFile>>, Result<Vec<Token>, Limit>);
 struct VariantCache {
     parses: Vec<(u64, Arc<Parsed>)>,
     syntaxes: Syntaxes,
+}
+
+/// Projects hold many copies of one declaration, and one parse serves them all.
+fn shared_syntax(hash: u64) -> Arc<OnceLock<Syntax>> {
+    static ALIVE: LazyLock<Mutex<FxHashMap<u64, Weak<OnceLock<Syntax>>>>> = LazyLock::new(Mutex::default);
+    let mut alive = ALIVE.lock().unwrap_or_else(PoisonError::into_inner);
+    if alive.len() == alive.capacity() {
+        alive.retain(|_, syntax| syntax.strong_count() > 0);
+        let room = alive.len();
+        alive.reserve(room);
+    }
+    let known = alive.entry(hash).or_default();
+    known.upgrade().unwrap_or_else(|| {
+        let syntax = Arc::default();
+        *known = Arc::downgrade(&syntax);
+        syntax
+    })
 }
 
 impl Variants {
@@ -129,7 +146,7 @@ impl Parsed {
                 namespace: declaration.namespace,
                 is_extern_c: declaration.is_extern_c,
                 is_in_unnamed_namespace: declaration.is_in_unnamed_namespace,
-                syntax: syntaxes.entry(hash).or_default().clone(),
+                syntax: syntaxes.entry(hash).or_insert_with(|| shared_syntax(hash)).clone(),
                 hash,
             };
             let declared = || Code { file: &file, chunk: &chunk }.declarations().iter().map(|decl| decl.name).collect();
