@@ -48,13 +48,16 @@ pub trait Evaluator<'a> {
     fn step(&mut self) -> bool;
 }
 
+/// A unit, a namespace and a name in it.
+type GlobalKey<'a> = (Same<'a, Unit>, Symbol, Symbol);
+
 type InstanceKey<'a> = (Same<'a, Decl>, &'a [Ty<'a>], Option<Same<'a, Binding<'a>>>);
 
 /// Storage for the types of one analysis.
 pub struct Types<'a> {
     pub arena: &'a Bump,
     instances: RefCell<FxHashMap<InstanceKey<'a>, Ty<'a>>>,
-    globals: RefCell<FxHashMap<(Same<'a, Unit>, Symbol, Symbol), Entity<'a>>>,
+    globals: RefCell<FxHashMap<GlobalKey<'a>, Entity<'a>>>,
     joined: RefCell<FxHashMap<(Symbol, Symbol), Symbol>>,
     depth: Cell<u32>,
 }

@@ -98,6 +98,9 @@ impl Workspace {
             commands: build_dir.as_deref().map(|folder| commands::load(folder, root)).transpose()?.unwrap_or_default(),
             opt_in_rules: opt_in.map(|rule| rule.name.into()).collect(),
             insight: flags.insight || queries.iter().any(CompiledRule::needs_insight),
+            is_lone_file: matches!(&flags.named[..], [only] if only.is_file())
+                && build_dir.is_none()
+                && discovery::find_root(root).is_none(),
             ..settings.options()
         };
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use sycl_analyzer::toolchain::elf::{self, Elf, Kind};
+use sycl_analyzer::toolchain::elf::{Elf, Kind};
 use sycl_analyzer::toolchain::loader::{Environment, Process, Sysroot};
 
 use super::*;
@@ -110,6 +110,5 @@ fn objects_and_archives_give_their_symbols_and_sections() {
         assert!(members[0].undefined().any(|symbol| symbol.name == "wanted"));
         assert!(members[1].defined().all(|symbol| symbol.is_weak));
         assert_eq!(members[1].section_bytes(".extra").unwrap(), [1, 0, 0, 0]);
-        assert_eq!(elf::archive_index(&archive).unwrap(), ["given", "other"]);
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use sycl_analyzer::toolchain::doctor;
-use sycl_analyzer::toolchain::elf::{self, Elf};
+use sycl_analyzer::toolchain::elf::Elf;
 use sycl_analyzer::toolchain::loader::{Environment, Sysroot};
 
 use super::*;
@@ -55,7 +55,6 @@ fn damaged_files_give_a_diagnosis_or_a_refusal() {
             assert!(member.defined().all(|symbol| symbol.name.is_empty() || member.defines(symbol.name)));
             assert!(member.section_bytes(".rodata").is_none_or(|section| section.len() <= bytes.len()));
         }
-        assert!(elf::archive_index(file).is_none_or(|names| names.len() <= bytes.len()));
         if let Ok(examination) = doctor::examine(&Sysroot::image(&root), &environment, &[APP.into()]) {
             assert!(
                 examination.findings.iter().all(|finding| finding.help.as_ref().is_some_and(|help| !help.is_empty())),

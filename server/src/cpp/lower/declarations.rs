@@ -226,7 +226,8 @@ impl Lowering<'_> {
             }
         }
         // In a class, `f() {};` reads as a declaration with an initialiser.
-        let braces = owner.field("default_value").filter(|value| value.kind() == "initializer_list");
+        let value = owner.field("default_value").or_else(|| owner.field("declarator")?.field("value"));
+        let braces = value.filter(|value| value.kind() == "initializer_list");
         let body = owner.field("body").filter(|_| owner.kind() == "function_definition").or(braces);
         function.body =
             body.map(|body| LazyBody { loc: body.field("body").unwrap_or(body).loc(), parsed: OnceLock::new() });

@@ -82,6 +82,7 @@ impl Writer<'_> {
             }
             "case" if text.text(at + 2) == "..." => return ("case \"\"", at + 4),
             "typeid" => return ("xx", text.after(at + 1)),
+            "delete" if next == "[" && previous != "operator" => return ("delete", text.after(at + 1)),
             "static_assert" => return ("", text.after(at + 1)),
             "noexcept" if next == "(" => {
                 let is_specifier = matches!(previous, ")" | "const" | "&" | "mutable");

@@ -100,7 +100,7 @@ impl<'a> Machine<'a> {
                 );
             }
             Ty::BOOL => Value::Int(self.numbers.flag(self.truth(operand))),
-            _ if let Some(scalar) = ty.scalar() => self.to_scalar(scalar, operand),
+            _ if let Some(scalar) = ty.scalar() => self.convert_scalar(scalar, operand),
             Ty::Pointer(element) => match self.read(operand) {
                 Value::Pointer(pointer) if pointer.block.0.element.get() == Ty::Void => {
                     pointer.block.0.element.set(*element);
@@ -144,7 +144,7 @@ impl<'a> Machine<'a> {
         if let Value::Unknown(vary) = value { self.unknown_value(ty, vary, Origin::Unknown, loc) } else { value }
     }
 
-    fn to_scalar(&mut self, scalar: Scalar, operand: &Operand<'a>) -> Value<'a> {
+    fn convert_scalar(&mut self, scalar: Scalar, operand: &Operand<'a>) -> Value<'a> {
         let fits = |value: i64| {
             scalar.bytes() >= 8 && value >= 0
                 || (-i64::from(!scalar.is_unsigned()) << 30..1 << (8 * scalar.bytes().min(4) - 1)).contains(&value)

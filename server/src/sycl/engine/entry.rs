@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::functions::{Receiver, has_attribute};
+use super::functions::Receiver;
+use super::has_attribute;
 use super::{Machine, Mode, Run};
 use crate::cpp::ir::{DeclKind, ExprKind};
 use crate::cpp::{Code, Kind, Parsed, Symbol, Token, recurse, symbol};

@@ -10,9 +10,11 @@ mod calls;
 mod captures;
 mod closures;
 mod commands;
+mod configured;
 mod containers;
 mod conversions;
 mod coverage;
+mod definitions;
 mod entry;
 mod escape;
 mod expressions;
@@ -40,7 +42,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 pub use coverage::Coverage;
-pub use functions::has_attribute;
+pub use definitions::has_attribute;
+
+/// A declaration, and the class instance that it is a member of.
+type MemberKey<'a> = (Same<'a, Decl>, Option<Same<'a, Instance<'a>>>);
 use store::{Outcome, Store};
 
 use super::facts::{Device, DeviceFact, Facts};
@@ -108,8 +113,8 @@ pub struct Machine<'a> {
     /// Functions and branches already visited, each with the instance that it was visited in.
     visited: FxHashMap<(usize, u64), u32>,
     followed_on_host: FxHashSet<Same<'a, Decl>>,
-    constants: FxHashMap<(Same<'a, Decl>, Option<Same<'a, Instance<'a>>>), (Operand<'a>, bool)>,
-    definitions: FxHashMap<functions::DefinitionKey<'a>, functions::Definition<'a>>,
+    constants: FxHashMap<MemberKey<'a>, (Operand<'a>, bool)>,
+    definitions: FxHashMap<definitions::DefinitionKey<'a>, definitions::Definition<'a>>,
 }
 
 /// What lasts for one entry point.

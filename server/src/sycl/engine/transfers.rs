@@ -120,6 +120,8 @@ impl<'a> Machine<'a> {
     pub(super) fn blas_call(&mut self, call: &LibraryCall<'a, '_>) -> Operand<'a> {
         let (pointers, others): (Vec<Operand>, Vec<Operand>) =
             call.arguments.iter().partition(|it| it.ty.pointee().is_some_and(Ty::is_floating));
+        // Batches and rotations take arrays of parameters, which the host may read.
+        let takes_host_arrays = call.name.ends_with("_batch") || call.name.starts_with("rot");
         for pointer in &pointers {
             let address = self.read(pointer);
             address.each(None, &mut |it| _ = it.pointer().inspect(|it| it.block.0.is_written.set(true)));
@@ -127,7 +129,7 @@ impl<'a> Machine<'a> {
             // A scale factor may be passed by its address.
             let target = self
                 .transfer_end(pointer, address)
-                .filter(|end| end.pointer.block.0.origin == Origin::Heap && self.is_live());
+                .filter(|end| end.pointer.block.0.origin == Origin::Heap && self.is_live() && !takes_host_arrays);
             let transfer = target
                 .map(|target| Transfer::of_pointer(call.name, self.site(call.name_loc), self.site(call.loc), target));
             self.facts.transfers.extend(transfer);

@@ -412,9 +412,7 @@ impl<'a> Numbers<'a> {
         };
         match granule {
             ..8 => vary,
-            _ if granule > 32 && left.terms.len() > 1 || granule > 32 && vary.contains(Vary::GROUP) => {
-                vary | Vary::UNKNOWN
-            }
+            _ if granule > 32 && (left.terms.len() > 1 || vary.contains(Vary::GROUP)) => vary | Vary::UNKNOWN,
             _ => vary - Vary::LANE,
         }
     }

@@ -175,13 +175,6 @@ impl Architecture {
     }
 }
 
-/// The names in an archive's symbol index: all that it defines, without reading a member.
-pub fn archive_index(path: &Path) -> Option<Vec<String>> {
-    let (file, _) = open(path).ok()?;
-    let symbols = ArchiveFile::parse(&file).ok()?.symbols().ok()??;
-    Some(symbols.map_while(Result::ok).map(|symbol| text(symbol.name())).collect())
-}
-
 /// The members of a thin archive have no extent: they are files beside it.
 fn archive_members(file: &ReadCache<File>) -> Option<Vec<(String, Option<Range<u64>>)>> {
     let members = ArchiveFile::parse(file).ok()?.members().map_while(Result::ok).map(|member| {
