@@ -155,7 +155,11 @@ impl<'a> Machine<'a> {
         self.steps += (writes.len() / 4) as u32;
         let mut result = if one.result.ty.is_unknown() { other.result } else { one.result };
         if one.result.place != other.result.place {
-            let (then, otherwise) = (self.peek(&one.result), self.peek(&other.result));
+            // Each result is read on its own path: another's would settle its choices wrongly.
+            let [then, otherwise] = [(one.path, &one.result), (other.path, &other.result)].map(|(path, result)| {
+                self.path = path;
+                self.peek(result)
+            });
             result.place = Place::Temporary(choose(self, then, otherwise));
         }
         if let Some((one, other)) =
