@@ -152,6 +152,28 @@ fn types_that_refer_to_themselves_or_double_end() {
 }
 
 #[test]
+fn checking_one_file_follows_only_the_callers_that_reach_it() {
+    let defining = |body: &str| format!("#include \"api.h\"\n{body}");
+    let project = Project::new(&[
+        ("api.h", &[SYCL, "void inner(int *data);\nvoid middle(int *data);\nvoid apart(int *data);\n"].concat()),
+        ("inner.cpp", &defining("void inner(int *data) { free(data); }")),
+        (
+            "middle.cpp",
+            &defining(
+                "static void pass(int *data) { inner(data); }\nvoid middle(int *p) { pass(p); }\nvoid apart(int *data) {}",
+            ),
+        ),
+        ("outer.cpp", &defining("void outer(sycl::queue &q) { middle(sycl::malloc_device<int>(1, q)); }")),
+        ("other.cpp", &defining("void other(int *data) { apart(data); }")),
+    ]);
+    let [inner, middle, outer] = ["inner.cpp", "middle.cpp", "outer.cpp"].map(|name| project.root.join(name));
+    let mut contributors = Analyzer::new(project.root.clone(), Options::default()).contributors(&[inner]);
+    contributors.retain(|path| !path.ends_with("api.h"));
+    assert_eq!(contributors, [middle, outer]);
+    assert_eq!(project.found(&["inner.cpp"]), ["inner.cpp:2 mismatched-free"]);
+}
+
+#[test]
 fn a_table_is_data_up_to_the_size_limit() {
     let table = |megabytes: usize| format!("int t[] = {{{}}};\n{MISTAKE}", "1234567,".repeat(megabytes << 17));
     assert_checked(&with_source(&table(8)));

@@ -30,7 +30,7 @@ const MAX_CONFIGURATIONS: usize = 8;
 /// Includers that are tried as a header's context.
 const MAX_CONTEXTS: usize = 3;
 /// Reserved once for the engine. At the end of a short stack, every call would map and unmap an extension.
-const STACK_BYTES: usize = 32 << 20;
+pub(super) const STACK_BYTES: usize = 32 << 20;
 
 fn parse_of<'u>(unit: &'u Unit, path: &Path) -> Option<&'u Arc<Parsed>> {
     unit.text.files.iter().rfind(|file| file.sources[0].path == path)

@@ -86,6 +86,10 @@ impl Analyzer {
     /// All findings in these files, from them and their contributors, in parallel.
     /// `progress` is told how many files are done, and of how many.
     pub fn check(&self, paths: &[PathBuf], progress: &(dyn Fn(usize, usize) + Sync)) -> Report {
+        if paths.len() > 1 {
+            // If the pool is already running, each analysis maps a stack of its own.
+            let _ = rayon::ThreadPoolBuilder::new().stack_size(job::STACK_BYTES).build_global();
+        }
         let others = self.contributors(paths);
         let (done, total) = (AtomicUsize::new(0), paths.len() + others.len());
         let analyze = |path: &PathBuf| {

@@ -82,7 +82,7 @@ fn decoration_end(text: Bracketed, at: usize, kept: &[Token]) -> Option<usize> {
             !has_arguments || previous != ")"
         }
         "]" => text.text(end) == "(" || !has_arguments && text.text(end) != ";" || text.text(end) == "{",
-        "*" if !has_arguments && text.is_name(next) => true,
+        "*" if !has_arguments && text.is_name(next + usize::from(text.text(next) == "const")) => true,
         "." | "->" | "::" | "typename" | "using" | "namespace" | "enum" | "operator" | "new" => false,
         _ if has_arguments && starts_statement(kept) => false,
         _ if starts_statement(kept) && !has_arguments && matches!(text.text(next), "" | "for" | "if" | "while") => true,

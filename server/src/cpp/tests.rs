@@ -41,7 +41,7 @@ fn statements_parse() {
         "auto one = [=] -> int { return 1; };",
         "f({.a = 1, .b{2}});",
         "Rank<4>(memory).template rank(item);",
-        "float *RESTRICT p = a; const float **rows = new const float *[n]; printf(RF \" \", x);",
+        "float *RESTRICT p = a, *RESTRICT const q = a; const float **rows = new const float *[n]; printf(RF \" \", x);",
         "check((p = (float *)allocate(n), 0));",
     ];
     let damaged: Vec<_> = statements.iter().filter(|it| is_damaged(&format!("void f() {{ {it} }}"))).collect();
