@@ -3,11 +3,21 @@
 use smallvec::SmallVec;
 
 use super::unit::{encloses, enclosing};
-use super::{Declared, Entity, Instance, Meaning, Same, Scope, Sema, Ty, Unit};
+use super::{Declared, Entity, GlobalKey, Instance, Meaning, Same, Scope, Sema, Ty, Unit};
 use crate::cpp::ir::{Decl, DeclKind, Path, Segment, Specifiers, TemplateArgument};
 use crate::cpp::{Symbol, qualify, symbol};
 
 pub(super) type Found<'a> = SmallVec<[Declared<'a>; 4]>;
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Search {
+    Inside,
+    /// `opened` is the namespace of a local using-directive.
+    Outwards {
+        is_qualifier: bool,
+        opened: Option<Symbol>,
+    },
+}
 
 impl<'a> Sema<'_, 'a> {
     /// The template arguments of the last segment are left to the caller.
@@ -60,15 +70,26 @@ impl<'a> Sema<'_, 'a> {
                 },
             }
         }
-        let key = (Same(scope.unit), scope.namespace, name);
-        let is_cached = opened.is_empty() && !is_qualifier;
-        let cached = self.types.globals.borrow().get(&key).copied().filter(|_| is_cached);
-        let entity =
-            cached.unwrap_or_else(|| self.nested(|it| it.at_namespace_scope(name, is_qualifier, &opened, scope)));
-        if is_cached && cached.is_none() && !matches!(entity, Entity::Unknown) {
+        let search = |it: &mut Self| it.nested(|it| it.at_namespace_scope(name, is_qualifier, &opened, scope));
+        let entity = if opened.len() <= 1 {
+            let how = Search::Outwards { is_qualifier, opened: opened.first().copied() };
+            self.remembered((Same(scope.unit), scope.namespace, name, how), search)
+        } else {
+            search(self)
+        };
+        if may_be_inherited && matches!(entity, Entity::Value(_)) { Entity::Unknown } else { entity }
+    }
+
+    fn remembered(&mut self, key: GlobalKey<'a>, search: impl FnOnce(&mut Self) -> Entity<'a>) -> Entity<'a> {
+        if let Some(known) = self.types.globals.borrow().get(&key) {
+            return *known;
+        }
+        let entity = search(self);
+        // A search that hit the limit of nesting may do better from elsewhere.
+        if !matches!(entity, Entity::Unknown) {
             self.types.globals.borrow_mut().insert(key, entity);
         }
-        if may_be_inherited && matches!(entity, Entity::Value(_)) { Entity::Unknown } else { entity }
+        entity
     }
 
     fn at_namespace_scope(
@@ -112,6 +133,12 @@ impl<'a> Sema<'_, 'a> {
     }
 
     fn in_namespace(&mut self, namespace: Symbol, name: Symbol, scope: &Scope<'a>) -> Entity<'a> {
+        self.remembered((Same(scope.unit), namespace, name, Search::Inside), |it| {
+            it.search_namespace(namespace, name, scope)
+        })
+    }
+
+    fn search_namespace(&mut self, namespace: Symbol, name: Symbol, scope: &Scope<'a>) -> Entity<'a> {
         let unit = scope.unit;
         let opened = || unit.directives.iter().filter(|(at, _)| *at == namespace).map(|(_, target)| *target);
         if namespace.is_empty() || unit.namespaces.contains(&namespace) {

@@ -48,8 +48,8 @@ pub trait Evaluator<'a> {
     fn step(&mut self) -> bool;
 }
 
-/// A unit, a namespace and a name in it.
-type GlobalKey<'a> = (Same<'a, Unit>, Symbol, Symbol);
+/// A unit, a namespace, a name, and how the name is looked up from there.
+type GlobalKey<'a> = (Same<'a, Unit>, Symbol, Symbol, lookup::Search);
 
 type InstanceKey<'a> = (Same<'a, Decl>, &'a [Ty<'a>], Option<Same<'a, Binding<'a>>>);
 

@@ -62,10 +62,23 @@ pub enum Ty<'a> {
 }
 
 /// A class that the project does not define.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq)]
 pub struct External<'a> {
     pub name: Symbol,
     pub arguments: &'a [Ty<'a>],
+}
+
+/// Only one level is hashed, because library types nest deeply.
+impl Hash for External<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+        for argument in self.arguments {
+            match argument {
+                Ty::External(inner) => inner.name.hash(state),
+                other => other.hash(state),
+            }
+        }
+    }
 }
 
 /// A class of the project, with its template arguments.

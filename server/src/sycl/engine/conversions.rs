@@ -106,6 +106,16 @@ impl<'a> Machine<'a> {
                     pointer.block.0.element.set(*element);
                     Value::Pointer(pointer)
                 }
+                // Numbers taken for an object: most likely the wrong arm of a tagged `void *`, which never runs.
+                Value::Pointer(pointer)
+                    if pointer.block.0.element.get().is_floating()
+                        && element.instance().is_some()
+                        && operand.ty.pointee().is_some_and(|it| it.bare() == Ty::Void)
+                        && !self.on_device() =>
+                {
+                    self.escape(Value::Pointer(pointer));
+                    self.unknown_value(ty, Vary::empty(), Origin::Unknown, loc)
+                }
                 Value::Unknown(vary) => self.unknown_value(ty, vary, Origin::Unknown, loc),
                 Value::Int(int) if int != Int::ZERO => self.unknown_value(ty, int.vary(), Origin::Unknown, loc),
                 value => value,

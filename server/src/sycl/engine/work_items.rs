@@ -300,7 +300,9 @@ impl<'a> Machine<'a> {
         self.run.effects += 1;
         let levels = if is_sub_group { Vary::LANE } else { Vary::IN_GROUP };
         let causes = Assumption::since(path, kernel.path).chain(kernel.exits.iter().map(|(_, cause)| *cause));
-        let cause = causes.filter(|cause| cause.test.vary.surely(levels)).last();
+        let cause = causes
+            .filter(|cause| cause.test.vary.surely(levels) && !(cause.is_loop_bound && cause.test.may_stride_evenly()))
+            .last();
         if let Some(cause) = cause.filter(|_| is_live && !kernel.geometry.is_hierarchical) {
             self.note_device(loc, Device::DivergentCall { is_sub_group, cause: cause.site });
         }

@@ -399,20 +399,21 @@ impl<'a> Numbers<'a> {
     /// Dividing an id, or masking its low bits, makes neighbours agree.
     fn vary_of(&self, op: BinaryOp, left: Int<'a>, right: Int<'a>) -> Vary {
         let vary = left.vary() | right.vary();
+        let is_local_id = |atom: &Atom| matches!(atom.kind, AtomKind::Id(IdKind::Local, _));
         let granule = match (op, right.value()) {
             (BinaryOp::Divide, Some(by)) => by,
             (BinaryOp::BitAnd, Some(mask)) => mask & mask.wrapping_neg(),
             (BinaryOp::Divide | BinaryOp::ShiftRight | BinaryOp::BitAnd, None)
                 if left.vary().intersects(Vary::IN_GROUP) =>
             {
-                let is_local = left.atoms().all(|atom| matches!(atom.kind, AtomKind::Id(IdKind::Local, _)));
+                let is_local = left.atoms().all(is_local_id);
                 return if is_local && op == BinaryOp::Divide { vary - Vary::LANE } else { vary | Vary::UNKNOWN };
             }
             _ => return vary,
         };
         match granule {
             ..8 => vary,
-            _ if granule > 32 && (left.terms.len() > 1 || vary.contains(Vary::GROUP)) => vary | Vary::UNKNOWN,
+            _ if granule > 32 && !matches!(left.terms, [only] if only.atoms().all(is_local_id)) => vary | Vary::UNKNOWN,
             _ => vary - Vary::LANE,
         }
     }
