@@ -1,0 +1,2 @@
+#include <sycl/sycl.hpp>
+SYCL_EXTERNAL int halve(float x) { return int(x / 2); }
