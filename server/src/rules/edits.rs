@@ -45,6 +45,16 @@ pub(super) fn insert_statement(before: &Site, statement: &str) -> Option<Edit> {
     ))
 }
 
+/// Puts `SYCL_EXTERNAL` before a declaration, and the header that defines it in a file that shows no sign of that.
+pub(super) fn mark_external(declaration: &Site, title: impl Into<String>) -> Option<Fix> {
+    let file = declaration.location().file;
+    let has_macro = ["sycl.hpp", "SYCL_EXTERNAL"].iter().any(|sign| file.text.contains(sign));
+    let after_pragma = file.text.find("#pragma once").and_then(|at| Some(at + file.text[at..].find('\n')? + 1));
+    let top = after_pragma.unwrap_or(0) as u32;
+    let include = (!has_macro).then(|| Edit::replace(Location::new(&file, top..top), "#include <sycl/sycl.hpp>\n"));
+    fix(title, Safety::Unsafe, include.map(Some).into_iter().chain([insert_before(declaration, "SYCL_EXTERNAL ")]))
+}
+
 pub(super) fn token_before(site: &Site) -> &'static str {
     site.code.tokens().get((site.loc.first as usize).wrapping_sub(1)).map_or("", Token::as_str)
 }

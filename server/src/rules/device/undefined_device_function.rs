@@ -15,7 +15,7 @@ fn check(facts: &Facts, report: &mut Report) {
         let Device::Undefined(declared) = what else { continue };
         let name = declared.qualified_name();
         let declaration = declared_at(declared, declared.decl.loc);
-        let edit = insert_before(&declaration, "SYCL_EXTERNAL ");
+
         let finding = report
             .finding(
                 site,
@@ -25,7 +25,7 @@ fn check(facts: &Facts, report: &mut Report) {
             .help(
                 "move the body into the header, or declare the function `SYCL_EXTERNAL` where its definition sees that",
             )
-            .fix(fix(format!("declare `{name}` `SYCL_EXTERNAL`"), Safety::Unsafe, [edit]));
+            .fix(mark_external(&declaration, format!("declare `{name}` `SYCL_EXTERNAL`")));
         report.add(finding, site);
     }
 }

@@ -22,13 +22,15 @@ fn check(facts: &Facts, report: &mut Report) {
             .note(declared_at(declared, declared.decl.name_loc).location(), "declared here")
             .help("define it with `SYCL_EXTERNAL`, in a file that is compiled with `-fsycl` and linked in");
         if let Some(definition) = host_only {
-            let edit = insert_before(&declared_at(definition, definition.decl.loc), "SYCL_EXTERNAL ");
             finding = finding
                 .note(
                     declared_at(definition, definition.decl.name_loc).location(),
                     "this definition sees no `SYCL_EXTERNAL`",
                 )
-                .fix(fix("mark the definition `SYCL_EXTERNAL`", Safety::Unsafe, [edit]));
+                .fix(mark_external(
+                    &declared_at(definition, definition.decl.loc),
+                    "mark the definition `SYCL_EXTERNAL`",
+                ));
         }
         report.add(finding, site);
     }

@@ -34,6 +34,8 @@ fn check(facts: &Facts, report: &mut Report) {
 /// Braces round the statements from the accessor's declaration to its last use, if they declare nothing else.
 fn enclose(deadlock: &Deadlock) -> Option<Fix> {
     let (declaration, name) = (deadlock.accessor.accessor?.declaration, deadlock.accessor.name.get());
+    // An accessor that a helper returns gets its name elsewhere.
+    word_in(&declaration, &name)?;
     let (tokens, start) = (declaration.code.tokens(), declaration.loc.last as usize);
     let (mut depth, mut end, mut is_in_use, mut declares) = (0, start, false, false);
     for (index, token) in tokens.iter().enumerate().skip(start + 1) {
