@@ -8,10 +8,23 @@ pub(super) const RULE: Rule = Rule {
 fn check(facts: &Facts, report: &mut Report) {
     for access in &facts.host_accesses {
         let Some(pending) = &access.pending else { continue };
+        // The fault lies with the function that submitted the command, and not with a helper that it calls.
+        let handed_over = access.site.calls().find(|call| {
+            call.kind == CallKind::Function
+                && !call.callee.is_empty()
+                && call.site.call.map(Same) == pending.command.call.call.map(Same)
+        });
         let (site, name) = (&access.site, access.site.subject());
         let did = if access.kind.writes() { "written" } else { "read" };
         let finding = report.finding(site, format!("`{name}` is {did} on the host while {}", still_running(pending)));
-        report.add(with_wait(finding, pending, Some(&access.statement)), site);
+        match handed_over {
+            Some(call) => {
+                let finding = Finding { location: Some(call.site.location()), ..finding }
+                    .note(site.location(), format!("`{name}` is {did} here"));
+                report.add(with_wait(finding, pending, Some(&access.statement)), &call.site);
+            }
+            None => report.add(with_wait(finding, pending, Some(&access.statement)), site),
+        }
     }
     for death in &facts.deaths {
         let Some(pending) =

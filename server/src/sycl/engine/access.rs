@@ -240,6 +240,10 @@ impl<'a> Machine<'a> {
         if !self.on_device() {
             return self.host_access(Extent { start: pointer, size: None }, kind, site);
         }
+        // The flag that chose host memory may also keep it from this kernel.
+        if !is_certain && self.run.open_doubts > 0 && block.origin.is_plain_host_memory() {
+            return;
+        }
         let (width, path) = (self.size_of(operand.ty), self.path);
         self.run.effects += u32::from(block.origin == Origin::Local);
         if let Some(kernel) = &mut self.kernel {

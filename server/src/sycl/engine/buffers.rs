@@ -205,15 +205,8 @@ impl<'a> Machine<'a> {
         let is_placeholder = command.is_none() && !has_unknown && origin == Origin::Accessor;
         let declaration = self.site(if self.frame.statement.contains(loc) { self.frame.statement } else { loc });
         let is_for_device = !is_for_host && !has_unknown;
-        let info = AccessorInfo {
-            buffer,
-            mode,
-            shape: shape.unwrap_or_default(),
-            discards,
-            is_for_device,
-            is_placeholder,
-            declaration,
-        };
+        let info =
+            AccessorInfo { buffer, mode, shape: shape.unwrap_or_default(), discards, is_for_device, declaration };
         let width = self.size_of(element);
         let is_defined = origin != Origin::Local
             && !discards
@@ -281,7 +274,6 @@ impl<'a> Machine<'a> {
             shape: &[],
             discards: false,
             is_for_device: false,
-            is_placeholder: false,
             declaration: self.site(loc),
         };
         let block = Block {

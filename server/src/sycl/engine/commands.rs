@@ -208,8 +208,9 @@ impl<'a> Machine<'a> {
             let alive =
                 self.store.get(accessor.state).likelihood(self.path, &mut |state| state == Value::State(State::Live));
             let is_held_back = |command: &&&Command<'a>| {
-                command.accessors.get().iter().any(|other| other.conflicts_with(accessor))
-                    && self.likelihood_pending(command) != Likelihood::No
+                command.accessors.get().iter().any(|other| {
+                    other.conflicts_with(accessor) && (other.is_known_writer() || accessor.is_known_writer())
+                }) && self.likelihood_pending(command) != Likelihood::No
             };
             if let Some(command) = waited.iter().rfind(is_held_back).filter(|_| alive != Likelihood::No) {
                 let likelihood = alive.min(self.likelihood_pending(command));

@@ -1,6 +1,6 @@
 use std::cell::Cell;
 
-use super::{Buffer, Context, Int, Numbers, Operand, Path, Site, Slot, Truth, Vary};
+use super::{Assumption, Buffer, Context, Int, Numbers, Operand, Path, Site, Slot, Truth, Vary};
 use crate::cpp::Symbol;
 use crate::cpp::ir::{BinaryOp, Loc};
 use crate::sema::{Same, Ty};
@@ -94,7 +94,6 @@ pub struct AccessorInfo<'a> {
     /// Has `no_init` or a discarding mode.
     pub discards: bool,
     pub is_for_device: bool,
-    pub is_placeholder: bool,
     /// The whole declaration, where a fix looks for the mode.
     pub declaration: Site<'a>,
 }
@@ -188,6 +187,10 @@ impl<'a> Block<'a> {
             && [one.mode, other.mode] != [Some(AccessMode::Read); 2]
     }
 
+    pub fn is_known_writer(&self) -> bool {
+        self.accessor.and_then(|accessor| accessor.mode).is_some_and(|mode| mode != AccessMode::Read)
+    }
+
     /// Its name in a message: the variable's, or failing that what a site calls it.
     pub fn called(&self, fallback: &Site) -> String {
         if self.name.get().is_empty() { fallback.subject() } else { self.name.get().to_string() }
@@ -217,7 +220,14 @@ impl<'a> Extent<'a> {
             Some(Truth::Known(is_before_end)) => {
                 is_before_end && (starts_block || distance.bounds().0.is_some_and(|least| least >= 0))
             }
-            _ => starts_block && counts_up,
+            // A branch on the iteration may pass over the first one.
+            _ => {
+                starts_block
+                    && counts_up
+                    && !Assumption::all(path)
+                        .take(16)
+                        .any(|it| !it.is_loop_bound && it.test.vary.contains(Vary::ITERATION))
+            }
         }
     }
 }

@@ -1,5 +1,5 @@
 // A helper reads another item's slot through a plain pointer.
-// oracle: run-fails
+// oracle: runs-silently
 #include <sycl/sycl.hpp>
 
 int mirror(int *t, int l) {

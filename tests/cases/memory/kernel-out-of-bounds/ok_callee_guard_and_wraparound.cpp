@@ -11,7 +11,7 @@ int main() {
   q.parallel_for(sycl::nd_range<1>(64, 16), [=](sycl::nd_item<1> it) { store(small, it.get_global_id(0), 50); }).wait();
   q.parallel_for(sycl::nd_range<1>(64, 16), [=](sycl::nd_item<1> it) {
     const size_t i = it.get_global_id(0);
-    out[i] = small[(i + 1) % 50] + small[sycl::min<size_t>(i, 49)];
+    out[i] = small[(i + 1) % 50] + small[sycl::min(i, size_t{49})];
   }).wait();
   sycl::free(small, q);
   sycl::free(out, q);
