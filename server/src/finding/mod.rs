@@ -2,9 +2,11 @@
 
 mod fix;
 mod rule;
+mod wording;
 
 pub use fix::{Edit, Fix, Safety};
 pub use rule::{Group, RuleInfo};
+pub use wording::{count, distinct, listed};
 
 use crate::source::Location;
 

@@ -86,7 +86,7 @@ impl Workspace {
     pub fn load(root: &Path, flags: &Flags) -> Result<Self> {
         let settings = Settings::for_root(root, flags)?;
         let custom = custom::load(&settings.custom_rule_paths())?;
-        let selection = Selection::new(&settings, &flags.choice, Description::all(&custom))?;
+        let mut selection = Selection::new(&settings, &flags.choice, Description::all(&custom))?;
         let enabled: Vec<_> = custom.into_iter().filter(|rule| selection.is_enabled_somewhere(&rule.name)).collect();
         let queries = enabled.into_iter().map(CompiledRule::new).collect::<Result<Vec<_>>>()?;
 
@@ -109,6 +109,10 @@ impl Workspace {
         let baseline = if flags.no_baseline { Baseline::default() } else { Baseline::read(&baseline_path)? };
         let scope = Scope::new(root, &settings, &flags.named)?;
         let analyzer = Analyzer::new(root.into(), options);
+        if analyzer.targets_lack_doubles() {
+            // The analysis still runs it only on the files that are built for such a target.
+            selection.add_to_default("implicit-fp64");
+        }
         Ok(Self { analyzer, settings, build_dir, selection, scope, queries, baseline_path, baseline })
     }
 

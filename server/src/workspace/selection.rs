@@ -95,6 +95,13 @@ impl Selection {
         })
     }
 
+    /// Makes an opt-in rule one of the default ones.
+    pub fn add_to_default(&mut self, name: &str) {
+        if let Some(rule) = self.known.get_mut(name) {
+            rule.on_by_default = true;
+        }
+    }
+
     pub fn describe(&self, name: &str) -> Option<&Description> {
         self.known.get(name)
     }

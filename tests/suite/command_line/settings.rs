@@ -156,3 +156,30 @@ fn a_build_that_was_configured_through_a_link_still_applies() {
     let flags = &workspace.analyzer().options().commands[&real.join("src/a.cpp")];
     assert_eq!((&flags.directory, flags.arguments.as_slice()), (&real.join("build"), &arguments(&real)[..]));
 }
+
+#[test]
+fn a_target_without_doubles_turns_implicit_fp64_on() {
+    let kernel = "#include <sycl/sycl.hpp>\n\
+        void scale(sycl::queue &q, float *p) { q.single_task([=] { p[0] = p[0] * 0.1 + p[1]; }); }\n";
+    let commands = |target: &str| {
+        format!(r#"[{{"directory": ".", "file": "a.cpp", "command": "icpx -fsycl -fsycl-targets={target} a.cpp"}}]"#)
+    };
+    for (file, text, is_reported) in [
+        ("sycl-analyzer.toml", "targets = ['intel_gpu_acm_g10']".into(), true),
+        ("sycl-analyzer.toml", "targets = ['intel_gpu_acm_g10']\nignore = ['implicit-fp64']".into(), false),
+        ("compile_commands.json", commands("intel_gpu_acm_g10"), true),
+        ("compile_commands.json", commands("intel_gpu_pvc"), false),
+    ] {
+        let project = Project::new(&[("a.cpp", kernel), (file, &text)]);
+        assert_eq!(project.run(&["check"]).stdout.contains("implicit-fp64"), is_reported, "{text}");
+    }
+}
+
+#[test]
+fn only_a_whole_project_can_lack_a_definition() {
+    let source = "#include <sycl/sycl.hpp>\nSYCL_EXTERNAL void advance_all();\n\
+        int main() { sycl::queue q; q.single_task([] { advance_all(); }).wait(); }\n";
+    let project = Project::new(&[("a.cpp", source)]);
+    assert!(project.run(&["check", "."]).stdout.contains("unresolved-sycl-external"));
+    assert!(!project.run(&["check", "a.cpp"]).stdout.contains("unresolved-sycl-external"));
+}

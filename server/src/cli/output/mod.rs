@@ -12,7 +12,8 @@ use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 
-pub use text::{count, printable, printable_lines};
+pub use crate::finding::count;
+pub use text::{printable, printable_lines};
 
 use crate::finding::{Finding, Severity};
 use crate::source::Location;

@@ -29,8 +29,3 @@ fn escape(text: &str, is_allowed: impl Fn(char) -> bool) -> Cow<'_, str> {
     };
     text.chars().map(spell).collect::<String>().into()
 }
-
-/// `1 file`, `2 files`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

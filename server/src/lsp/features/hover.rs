@@ -103,7 +103,7 @@ impl Writer<'_> {
 
     fn function(&self) -> Option<(Location, Vec<String>)> {
         let function = kernels::reached_functions(self.view, self.path).find(|it| self.is_on(&it.name_location))?;
-        let count = text::count(function.kernels.len(), "kernel");
+        let count = crate::finding::count(function.kernels.len(), "kernel");
         let title = format!("{} runs on the {}, reached by {count}", self.code(&function.name), self.strong("device"));
         let kernels =
             function.kernels.iter().map(|it| format!("{} at {}", self.code(&it.name), self.link(&it.location)));

@@ -37,7 +37,11 @@ pub fn lenses(session: &Session, uri: &Url) -> Option<Vec<CodeLens>> {
         names.dedup();
         let more = if names.len() > NAMES_IN_LENS { ", …" } else { "" };
         names.truncate(NAMES_IN_LENS);
-        let title = format!("reached by {}: {}{more}", text::count(function.kernels.len(), "kernel"), names.join(", "));
+        let title = format!(
+            "reached by {}: {}{more}",
+            crate::finding::count(function.kernels.len(), "kernel"),
+            names.join(", ")
+        );
         let argument = json!(KernelsParams { uri: Some(uri.clone()), position: Some(range.start) });
         let command = Command::new(text::plain(&title), GO_TO_KERNEL.into(), Some(vec![argument]));
         CodeLens { range, command: Some(command), data: None }

@@ -11,7 +11,8 @@ use tokio::sync::watch;
 use super::queue::{Priority, Queue};
 use super::{Session, pool, survive};
 use crate::analysis::{Analyzer, Report};
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
+use crate::rules::ANALYSIS_INCOMPLETE;
 use crate::source::{Location, SourceFile};
 use crate::workspace::Workspace;
 
@@ -213,15 +214,9 @@ pub fn analyse(analyzer: &Analyzer, path: &Path) -> Report {
 fn analyse_with(analyzer: &Analyzer, path: &Path, work: impl FnOnce() -> Report) -> Report {
     survive(work).unwrap_or_else(|panic| {
         let file = analyzer.source(path).unwrap_or_else(|_| SourceFile::new(path, String::new()));
-        let finding = Finding {
-            location: Location::of_line(&file, 1),
-            rule: "analysis-incomplete".into(),
-            severity: Severity::Warning,
-            message: format!("this file was not checked, because of a bug in sycl-analyzer: {panic}"),
-            help: None,
-            related: Vec::new(),
-            fix: None,
-        };
+        let first_line = Location::of_line(&file, 1).unwrap_or_else(|| Location::new(&file, 0..0));
+        let message = format!("this file was not checked, because of a bug in sycl-analyzer: {panic}");
+        let finding = Finding::new(&ANALYSIS_INCOMPLETE, first_line, message);
         Report { findings: vec![finding], ..Report::default() }
     })
 }

@@ -133,7 +133,7 @@ fn on_same_line(one: &Location, other: &Location) -> bool {
 
 /// "`a`, `b` and 3 more".
 fn listed(names: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
-    super::doctor::fault::listed(names.into_iter().map(|name| format!("`{name}`")))
+    crate::finding::listed(names.into_iter().map(|name| format!("`{name}`")))
 }
 
 /// Sorts items into groups, in the order in which each key is first seen.

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::Launch;
 use super::cure::{Action, Change};
-use super::fault::{Fault, directory_of, name_of};
+use super::fault::Fault;
+use super::file_names::{directory_of, name_of};
 use super::hardware::{Device, Hardware};
 use super::libraries::{self, picked, title};
 use super::load::{self, Opened};
@@ -215,7 +216,7 @@ pub(super) fn not_found(launch: Launch, process: &Process, runtime: &Runtime, ki
     let files =
         files(runtime.design).into_iter().filter(|(known, _)| kind.map_or(is_usual(*known), |kind| kind == *known));
     let files: Vec<String> = files.map(|(_, file)| file).collect();
-    let names = super::fault::listed(files.iter().map(|file| format!("`{file}`")));
+    let names = crate::finding::listed(files.iter().map(|file| format!("`{file}`")));
     let what = if kind.is_some() { "lacks a back end" } else { "finds no back end" };
     let message = format!(
         "{} in {} {what}: it looks in vain for {names}",

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::fault::directory_of;
+use super::file_names::directory_of;
 use super::places::{PREFIX_VARIABLES, Places};
 use crate::analysis::is_source_file;
 use crate::source::read_bytes;

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::Launch;
-use super::fault::{Fault, directory_of, distinct, listed, quoted};
-use crate::finding::{Finding, Severity};
+use super::fault::Fault;
+use super::file_names::{directory_of, shell_word};
+use crate::finding::{Finding, Severity, distinct, listed};
 use crate::toolchain::loader::{Environment, Reason, Sysroot};
 
 pub(super) const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
@@ -224,10 +225,10 @@ fn command(variable: &str, old: Option<&str>, new: Option<&str>) -> String {
     let Some(new) = new else { return format!("unset {variable}") };
     let old = old.filter(|old| !old.is_empty());
     if let Some(end) = old.and_then(|old| new.strip_prefix(old)).filter(|end| end.starts_with(':')) {
-        return format!("export {variable}=\"${variable}\"{}", quoted(end));
+        return format!("export {variable}=\"${variable}\"{}", shell_word(end));
     }
     if let Some(start) = old.and_then(|old| new.strip_suffix(old)).filter(|start| start.ends_with(':')) {
-        return format!("export {variable}={}\"${variable}\"", quoted(start));
+        return format!("export {variable}={}\"${variable}\"", shell_word(start));
     }
-    format!("export {variable}={}", quoted(new))
+    format!("export {variable}={}", shell_word(new))
 }

@@ -3,13 +3,13 @@
 use super::back_ends::{self, BackEnd, FORCE_LOAD};
 use super::cure::Change;
 use super::drivers::{self, Reach, Route};
-use super::fault::{Fault, distinct, listed};
+use super::fault::Fault;
 use super::hardware::Device;
 use super::runtime::{Design, Runtime};
 use super::selector::{Selection, Selector};
 use super::stack::Layer;
 use super::{Launch, opencl};
-use crate::finding::Severity;
+use crate::finding::{Severity, distinct, listed};
 use crate::toolchain::catalogue::NO_DEVICE;
 use crate::toolchain::loader::Process;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::back_ends::{self, BackEnd};
 use super::cure::Change;
-use super::fault::{Fault, listed};
+use super::fault::Fault;
 use super::hardware::Device;
 use super::libraries::{self, package_advice, picked};
 use super::load::{self, Opened};
@@ -13,6 +13,7 @@ use super::runtime::Runtime;
 use super::selector::Selector;
 use super::stack::Layer;
 use super::{Launch, opencl};
+use crate::finding::listed;
 use crate::toolchain::catalogue::NO_DEVICE;
 use crate::toolchain::loader::{Library, Problem, Process};
 

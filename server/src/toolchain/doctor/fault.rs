@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use super::cure::Change;
 use crate::finding::{RuleInfo, Severity};
 
@@ -52,41 +50,4 @@ impl Fault {
         self.changes.extend(changes);
         self
     }
-}
-
-/// `a, b and c`, without repeats.
-pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
-    const SHOWN: usize = 8;
-    let mut items = distinct(items.into_iter().map(|item| item.to_string()));
-    if items.len() > SHOWN {
-        let more = items.split_off(SHOWN - 1).len();
-        items.push(format!("{more} more"));
-    }
-    match items.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => items.concat(),
-    }
-}
-
-pub(super) fn distinct<Item: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item = Item>) -> Vec<Item> {
-    let mut seen = rustc_hash::FxHashSet::default();
-    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
-}
-
-/// One word of a shell command.
-pub(super) fn quoted(word: impl AsRef<Path>) -> String {
-    let word = word.as_ref().to_string_lossy().replace('\0', "");
-    if word.contains(char::is_control) {
-        // A terminal is never sent the character itself, so only an escape survives being copied from it.
-        return format!("$'{}'", word.as_bytes().escape_ascii());
-    }
-    shlex::try_quote(&word).unwrap_or_default().into_owned()
-}
-
-pub(super) fn directory_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
-}
-
-pub(super) fn name_of(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::fault::{Fault, listed, name_of, quoted};
+use super::fault::Fault;
+use super::file_names::{name_of, shell_word};
+use crate::finding::listed;
 use crate::toolchain::catalogue::NO_DEVICE;
 use crate::toolchain::loader::Sysroot;
 
@@ -128,7 +130,9 @@ impl Hardware {
             let (node, group) = nodes.iter().find_map(|node| Some((node, denying_group(sysroot, node)?)))?;
             let advice = match self.is_container {
                 true => format!("start the container with `--group-add {}`", group.0),
-                false => format!("join its group, and log in again: `sudo usermod -aG {} \"$USER\"`", quoted(group.1)),
+                false => {
+                    format!("join its group, and log in again: `sudo usermod -aG {} \"$USER\"`", shell_word(group.1))
+                }
             };
             return fault("access", format!("this user may not open {}, the node of {gpu}", node.display()), advice);
         }

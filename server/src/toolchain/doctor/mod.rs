@@ -9,6 +9,7 @@ mod cure;
 mod devices;
 mod drivers;
 pub(super) mod fault;
+mod file_names;
 mod hardware;
 mod libraries;
 mod load;

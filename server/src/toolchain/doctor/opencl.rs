@@ -9,7 +9,8 @@ use super::Launch;
 use super::back_ends::BackEnd;
 use super::cure::{Action, Change};
 use super::drivers::{self, Route, no_intel_gpu_driver};
-use super::fault::{Fault, name_of, quoted};
+use super::fault::Fault;
+use super::file_names::{name_of, shell_word};
 use super::hardware::Device;
 use super::libraries::{self, Lack, Unfit, picked};
 use super::load::{self, Opened};
@@ -282,9 +283,9 @@ impl Search<'_> {
                 let file = habits.directory.join("intel-cpu.icd");
                 let advice = format!(
                     "give it a vendor file: `mkdir -p {} && echo {} > {}`",
-                    quoted(&habits.directory),
-                    quoted(&driver),
-                    quoted(file)
+                    shell_word(&habits.directory),
+                    shell_word(&driver),
+                    shell_word(file)
                 );
                 let fault = Fault::new(&NO_DEVICE, "CPU driver", message).changes([habits.registering(&driver)]);
                 fault

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::Launch;
-use super::fault::{directory_of, distinct, name_of};
+use super::file_names::{directory_of, name_of};
 use super::runtime::{is_runtime, release_in_path, release_of};
+use crate::finding::distinct;
 use crate::toolchain::loader::{Environment, Library, Process, Sysroot};
 
 /// The variables that `setvars.sh` sets, and that lead to a toolkit.

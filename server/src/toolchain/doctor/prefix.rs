@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fault::{directory_of, name_of};
+use super::file_names::{directory_of, name_of};
 use super::runtime::is_runtime;
 use crate::toolchain::elf::Kind;
 use crate::toolchain::loader::Sysroot;

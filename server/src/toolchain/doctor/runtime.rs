@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::fault::{directory_of, name_of};
+use super::file_names::{directory_of, name_of};
 use crate::toolchain::elf::Release;
 use crate::toolchain::loader::{Library, Process, Sysroot};
 

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::fault::{Fault, distinct, listed};
+use super::fault::Fault;
 use super::places::TOOLKIT_VARIABLES;
 use super::runtime::{Design, Runtime, release_in_path};
 use super::selector::{OLD_FILTER, SELECTOR, Selection};
-use crate::finding::Severity;
+use crate::finding::{Severity, distinct, listed};
 use crate::toolchain::catalogue::{MIXED_TOOLCHAINS, NO_DEVICE};
 use crate::toolchain::loader::{Environment, Sysroot};
 

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::Launch;
 use super::back_ends::BackEnd;
-use super::fault::distinct;
 use super::libraries::chosen_by;
 use super::load::{Loaded, Opened};
 use super::runtime::{Runtime, UR_LOADER, is_runtime, release_of, year_of};
+use crate::finding::distinct;
 use crate::toolchain::elf::Release;
 use crate::toolchain::loader::{Library, Reason};
 
@@ -89,11 +89,11 @@ pub(super) fn group(stacks: Vec<Stack>) -> Vec<Stack> {
 impl Layer {
     pub(super) fn of(launch: Launch, library: &Library) -> Self {
         let real = launch.sysroot.real_path(&library.path).unwrap_or_default();
-        let in_name = super::fault::name_of(&real).split_once(".so.").map(|(_, number)| number.to_owned());
+        let in_name = super::file_names::name_of(&real).split_once(".so.").map(|(_, number)| number.to_owned());
         let release = release_of(launch.sysroot, &library.path).map(|release| release.to_string());
         let release = release.or_else(|| year_of(library.soname()).map(|year| format!("{year}.x")));
         Self {
-            name: super::fault::name_of(&library.path).into(),
+            name: super::file_names::name_of(&library.path).into(),
             release: release.or(in_name.filter(|number| number.contains('.'))),
             directory: Some(library.directory().into()),
             chosen_by: library.requester.as_ref().map(|requester| match library.reason {

@@ -7,12 +7,13 @@ use anyhow::{Context, bail, ensure};
 
 use super::Machine;
 use super::cure::{Action, Change, LIBRARY_PATH};
-use super::fault::{Fault, directory_of, distinct, quoted};
+use super::fault::Fault;
+use super::file_names::{directory_of, shell_word};
 use super::places::PREFIX_VARIABLES;
 use super::prefix::Prefix;
 use super::runtime::{self, is_runtime};
 use super::selector::Selection;
-use crate::finding::Severity;
+use crate::finding::{Severity, distinct};
 use crate::toolchain::catalogue::RUNTIME_LIBRARY_NOT_FOUND;
 use crate::toolchain::elf::Kind;
 use crate::toolchain::loader::{Environment, Sysroot};
@@ -126,7 +127,7 @@ fn no_runtime(machine: &Machine) -> Fault {
     let fault =
         fault(format!("no SYCL runtime is on this shell's search path, though {} is installed", copy.display()));
     match machine.places.script_for(machine.sysroot, &copy) {
-        Some(script) => fault.advice(format!("load the toolkit: `source {}`", quoted(script))),
+        Some(script) => fault.advice(format!("load the toolkit: `source {}`", shell_word(script))),
         None => fault.changes([Change::new(Action::PutLast, LIBRARY_PATH, directory_of(&copy))]),
     }
 }

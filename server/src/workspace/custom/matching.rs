@@ -13,7 +13,8 @@ use tree_sitter::{
 };
 
 use super::{CustomRule, Place};
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
+use crate::rules::ANALYSIS_INCOMPLETE;
 use crate::source::{Location, SourceFile};
 use crate::sycl::insight::Insight;
 use crate::workspace::settings::error_at;
@@ -161,15 +162,8 @@ fn step(steps: &mut usize) -> ControlFlow<()> {
 
 fn incomplete(file: &Arc<SourceFile>) -> Finding {
     let limit = format!("{} MB, {MAX_STEPS} steps or {MAX_OPEN_MATCHES} open matches", MAX_QUERIED_BYTES >> 20);
-    Finding {
-        location: Some(Location::new(file, 0..0)),
-        rule: "analysis-incomplete".into(),
-        severity: Severity::Warning,
-        message: format!("custom rules were not run on this file: it is past their limit of {limit}"),
-        help: None,
-        related: Vec::new(),
-        fix: None,
-    }
+    let message = format!("custom rules were not run on this file: it is past their limit of {limit}");
+    Finding::new(&ANALYSIS_INCOMPLETE, Location::new(file, 0..0), message)
 }
 
 /// The bytes of each file that are device code, sorted and disjoint.

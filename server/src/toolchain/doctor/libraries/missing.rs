@@ -1,10 +1,12 @@
 use std::path::{Path, PathBuf};
 
 use super::title;
+use crate::finding::{distinct, listed};
 use crate::toolchain::catalogue::{NO_DEVICE, RUNTIME_LIBRARY_NOT_FOUND, SYCL_RUNTIME_MISMATCH};
 use crate::toolchain::doctor::Launch;
 use crate::toolchain::doctor::cure::{Action, Change, LIBRARY_PATH};
-use crate::toolchain::doctor::fault::{Fault, directory_of, distinct, listed, name_of, quoted};
+use crate::toolchain::doctor::fault::Fault;
+use crate::toolchain::doctor::file_names::{directory_of, name_of, shell_word};
 use crate::toolchain::doctor::load::imports_from;
 use crate::toolchain::doctor::runtime::{abi, release_of, titled, year_of};
 use crate::toolchain::loader::{Failure, Process, Reason};
@@ -85,7 +87,7 @@ fn not_found(launch: Launch, process: &Process, wanted: &[(&Failure, Option<Path
         if process.search_path(&failure.requester).contains(&(directory.into(), Reason::Cache)) {
             advice.push("renew the system's list of libraries: `sudo ldconfig`".into());
         } else if let Some(script) = launch.machine.places.script_for(launch.sysroot, copy) {
-            advice.push(format!("load the toolkit: `source {}`", quoted(script)));
+            advice.push(format!("load the toolkit: `source {}`", shell_word(script)));
         }
     }
     // No variable cures a library that is not there.

@@ -10,7 +10,8 @@ pub(super) use unfit::{Lack, Unfit, unfit};
 
 use super::Launch;
 use super::cure::{Action, Change, LIBRARY_PATH, PRELOAD};
-use super::fault::{Fault, name_of};
+use super::fault::Fault;
+use super::file_names::name_of;
 use super::runtime::{abi, titled};
 use crate::toolchain::catalogue::SHADOWED_RUNTIME;
 use crate::toolchain::loader::{Library, Process, Reason};

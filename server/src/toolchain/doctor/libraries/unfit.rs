@@ -3,13 +3,15 @@ use std::sync::Arc;
 
 use super::missing::{install_runtime, package_advice};
 use super::{picked, shadowed, title};
+use crate::finding::listed;
 use crate::toolchain::catalogue::{
     LIBSTDCXX_TOO_OLD, NO_DEVICE, OPENCL_LOADER_TOO_OLD, RUNTIME_LIBRARY_NOT_FOUND, SHADOWED_RUNTIME,
     SYCL_RUNTIME_MISMATCH,
 };
 use crate::toolchain::doctor::Launch;
 use crate::toolchain::doctor::cure::{Action, Change, LIBRARY_PATH, PRELOAD};
-use crate::toolchain::doctor::fault::{Fault, directory_of, listed, name_of, quoted};
+use crate::toolchain::doctor::fault::Fault;
+use crate::toolchain::doctor::file_names::{directory_of, name_of, shell_word};
 use crate::toolchain::doctor::runtime::{is_runtime, release_of, titled};
 use crate::toolchain::elf::Kind;
 use crate::toolchain::loader::{Library, Process, Reason};
@@ -123,7 +125,7 @@ fn old_system_library(launch: Launch, unfit: &Unfit, better: Option<&Path>, mess
     let rebuild = format!("rebuild {} on this system", name_of(&requester.path));
     let advice = match conda {
         _ if !is_from_gcc => format!("use a system with a newer glibc, or {rebuild}"),
-        Some(prefix) => format!("update it: `conda install -p {} -c conda-forge libstdcxx-ng`", quoted(prefix)),
+        Some(prefix) => format!("update it: `conda install -p {} -c conda-forge libstdcxx-ng`", shell_word(prefix)),
         None => format!("update {} to that of a newer GCC, or {rebuild}", path.display()),
     };
     fault.changes(changes).advice(advice)
