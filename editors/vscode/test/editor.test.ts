@@ -83,6 +83,8 @@ describe("with no settings", () => {
     await editor.command("Focus on Problems View");
     await editor.problem("cxx11-abi-mismatch").filter({ has: editor.page.locator(".codicon-error") }).dblclick();
     await editor.page.locator(".tab.active", { hasText: "CMakeLists.txt" }).waitFor();
+    await editor.page.locator('.monaco-editor.focused[data-uri$="CMakeLists.txt"]').waitFor();
+    await editor.status("Ln 6,").waitFor();
     assert.match(await editor.problem("cxx11-abi-mismatch").innerText(), /Ln 6,/);
   });
 

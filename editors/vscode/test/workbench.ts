@@ -82,10 +82,14 @@ export class Workbench {
     await this.page.locator(`.monaco-editor[data-uri$="${file}"] .view-line`).first().waitFor();
   }
 
-  async pick(query: string, title = query) {
-    await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-box input").fill(query);
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first().click();
+  /** An editor that is still opening takes the focus, which closes the palette. */
+  pick(query: string, title = query) {
+    const timeout = 3000;
+    return retry(async () => {
+      await this.page.keyboard.press("F1");
+      await this.page.locator(".quick-input-box input").fill(query, { timeout });
+      await this.page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first().click({ timeout });
+    });
   }
 
   command(title: string) {
@@ -93,7 +97,11 @@ export class Workbench {
   }
 
   goTo(line: number, column: number) {
-    return this.pick(`:${line}:${column}`, String(line));
+    return retry(async () => {
+      await this.pick(`:${line}:${column}`, String(line));
+      await this.status(`Ln ${line}, Col ${column}`).waitFor({ timeout: 3000 });
+      await this.page.locator(".editor-instance .monaco-editor.focused").first().waitFor({ timeout: 3000 });
+    }, 5);
   }
 
   problem(rule: string) {

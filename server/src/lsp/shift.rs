@@ -10,6 +10,8 @@ use crate::source::{Location, SourceFile};
 
 /// After this a comparison settles for coarser changes.
 const PATIENCE: Duration = Duration::from_millis(20);
+/// Texts up to this size are compared in full, so that a busy machine does not change the result.
+const SMALL_TEXT: usize = 4096;
 
 /// What changed between two texts of one file.
 pub struct Shift {
@@ -27,7 +29,8 @@ impl Shift {
     pub fn between(from: &SourceFile, to: Arc<SourceFile>) -> Self {
         let mut changes = Vec::new();
         if from.text != to.text {
-            let texts = Texts { old: &from.text, new: &to.text, deadline: Instant::now() + PATIENCE };
+            let deadline = (from.text.len().max(to.text.len()) > SMALL_TEXT).then(|| Instant::now() + PATIENCE);
+            let texts = Texts { old: &from.text, new: &to.text, deadline };
             for lines in texts.compare(texts.without_common_lines(), lines) {
                 changes.extend(texts.compare(lines, words));
             }
@@ -63,7 +66,7 @@ impl Shift {
 struct Texts<'a> {
     old: &'a str,
     new: &'a str,
-    deadline: Instant,
+    deadline: Option<Instant>,
 }
 
 impl Texts<'_> {
@@ -76,7 +79,7 @@ impl Texts<'_> {
     }
 
     fn compare(&self, within: Change, split: fn(&str) -> Vec<&str>) -> Vec<Change> {
-        if within.old.is_empty() || within.new.is_empty() || Instant::now() > self.deadline {
+        if within.old.is_empty() || within.new.is_empty() || self.deadline.is_some_and(|end| Instant::now() > end) {
             return vec![within];
         }
         let (old, new) = (split(&self.old[within.old.clone()]), split(&self.new[within.new.clone()]));
@@ -86,7 +89,7 @@ impl Texts<'_> {
             *end += pieces.iter().map(|piece| piece.len()).sum::<usize>();
             start..*end
         };
-        let steps = similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(self.deadline));
+        let steps = similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, self.deadline);
         let changes = steps.iter().filter_map(|step| {
             let old = advance(&mut old_end, &old[step.old_range()]);
             let new = advance(&mut new_end, &new[step.new_range()]);
