@@ -1,5 +1,5 @@
 // A square buffer is larger than its array, which owns the overrun.
-// oracle: runs-silently
+// oracle: run-fails
 #include <sycl/sycl.hpp>
 #include <array>
 

@@ -5,8 +5,8 @@
 using namespace sycl;
 
 int main() {
-  int *out = malloc_shared<int>(64, q);
   queue q{property::queue::enable_profiling{}};
+  int *out = malloc_shared<int>(64, q);
   auto e = q.parallel_for(range{64}, [=](item<1> i) { out[i] = 1; });
   e.get_profiling_info<info::event_profiling::command_end>();
   out[0] += 1;

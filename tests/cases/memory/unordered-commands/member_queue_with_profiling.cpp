@@ -10,9 +10,9 @@ struct Engine {
 };
 
 int main() {
-  int *out = sycl::malloc_shared<int>(64, q);
   Engine engine;
   sycl::queue &q = engine.q;
+  int *out = sycl::malloc_shared<int>(64, q);
   engine.clear(out);
   engine.bump(out);
   q.wait();

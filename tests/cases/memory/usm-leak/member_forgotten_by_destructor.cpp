@@ -1,5 +1,5 @@
 // A destructor frees only one of two members.
-// oracle: sanitizer
+// oracle: runs-silently
 #include <sycl/sycl.hpp>
 
 struct Mesh {
