@@ -116,6 +116,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn number(&mut self, operand: &Operand<'a>) -> Value<'a> {
+        let operand = &self.sole_element(operand);
         match self.read(operand) {
             _ if Class::of(operand.ty) == Class::Item => match self.ids(IdKind::Global) {
                 Some(&[only]) => Value::Int(only),
@@ -127,6 +128,15 @@ impl<'a> Machine<'a> {
             Value::Object(_) => Value::Unknown(Vary::UNKNOWN),
             value => value,
         }
+    }
+
+    /// An accessor with no dimensions stands for its one element. Anything else stands for itself.
+    pub(super) fn sole_element(&mut self, operand: &Operand<'a>) -> Operand<'a> {
+        if operand.ty.argument(1).value() != Some(0) || !Class::of(operand.ty).is_accessor() {
+            return *operand;
+        }
+        let address = self.peek(operand);
+        self.dereference(address, element_type(operand.ty, address), operand.loc)
     }
 
     pub(super) fn binary_expression(&mut self, op: BinaryOp, [left, right]: &'a [Expr; 2], loc: Loc) -> Operand<'a> {
@@ -338,6 +348,7 @@ impl<'a> Machine<'a> {
             self.atomic_access(target, AccessKind::AtomicWrite);
             return;
         }
+        let target = &if source.ty == target.ty { *target } else { self.sole_element(target) };
         let converted = self.convert(target.ty, source);
         let value = self.peek(&converted);
         if matches!(value, Value::Buffer(_)) || Class::of(target.ty) == Class::HostAccessor {
@@ -351,7 +362,7 @@ impl<'a> Machine<'a> {
     }
 
     fn update(&mut self, target: &Operand<'a>, op: BinaryOp, source: &Operand<'a>, loc: Loc) {
-        let other = self.number(source);
+        let (target, other) = (&self.sole_element(target), self.number(source));
         if Class::of(target.ty) == Class::Atomic {
             self.atomic_access(target, AccessKind::AtomicUpdate);
             return;

@@ -48,6 +48,12 @@ impl<'a> Machine<'a> {
             StmtKind::Expr(expr) => {
                 self.frame.discarded = expr.loc;
                 self.evaluate(expr);
+                // A name alone does nothing, unless it is an unseen macro, which may be a barrier.
+                if let Some(kernel) =
+                    self.kernel.as_mut().filter(|_| matches!(expr.kind, crate::cpp::ir::ExprKind::Name(_)))
+                {
+                    kernel.interval += 1;
+                }
             }
             StmtKind::If(branch) => recurse(|| self.if_statement(branch)),
             StmtKind::Loop(repeat) => recurse(|| self.loop_statement(repeat, loc)),

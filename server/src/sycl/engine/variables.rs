@@ -183,6 +183,8 @@ impl<'a> Machine<'a> {
 
     /// Binds a reference to an operand, or to a temporary made from it.
     pub(super) fn bind_reference(&mut self, name: Symbol, ty: Ty<'a>, operand: &Operand<'a>, is_const: bool) -> u32 {
+        let operand =
+            &if Class::of(ty).is_accessor() || ty == Ty::Unknown { *operand } else { self.sole_element(operand) };
         let is_list = matches!((operand.ty, operand.place), (Ty::Unknown, Place::Temporary(Value::List(_))));
         let needs_conversion = match (ty, operand.ty) {
             _ if is_opaque(ty) => false,
