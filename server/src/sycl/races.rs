@@ -194,11 +194,22 @@ impl<'a> Footprint<'_, 'a> {
 /// The work-group's size in each dimension. Where the launch leaves it open, one is chosen.
 fn group_shape(launch: &Launch) -> Option<Vec<i64>> {
     let dimensions = launch.local_ids.len();
-    let chosen = if dimensions == 1 { 64 } else { 8 };
-    match launch.local.filter(|local| local.len() == dimensions) {
-        Some(local) => {
-            local.iter().map(|size| size.value().or(size.lone().map(|_| chosen)).filter(|size| *size > 0)).collect()
+    // Code that comes from CUDA launches in three dimensions, and often uses only the last.
+    let chosen = |at: usize| {
+        if dimensions == 2 {
+            8
+        } else if at + 1 == dimensions {
+            64
+        } else {
+            1
         }
+    };
+    match launch.local.filter(|local| local.len() == dimensions) {
+        Some(local) => local
+            .iter()
+            .enumerate()
+            .map(|(at, size)| size.value().or(size.lone().map(|_| chosen(at))).filter(|size| *size > 0))
+            .collect(),
         // An outer dimension of unknown size is often 1.
         None => Some((0..dimensions).map(|at| if at + 1 == dimensions { 64 } else { 1 }).collect()),
     }
