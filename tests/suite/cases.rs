@@ -26,6 +26,9 @@ fn findings_match_the_markers() {
             let mark = found.mark();
             let is_hint = found.finding.severity == Severity::Hint;
             let may_hint = HINT_RULES.contains(&mark.rule.as_str());
+            if case.name.contains("/hint_") && !is_hint {
+                problems.push(format!("not a hint {found}"));
+            }
             if !is_hint || may_hint {
                 missed.remove(&mark);
             }

@@ -40,6 +40,10 @@ pub(super) fn error_if(is_certain: bool) -> Severity {
     if is_certain { Severity::Error } else { Severity::Warning }
 }
 
+pub(super) fn hint_if(is_harmless: bool) -> Severity {
+    if is_harmless { Severity::Hint } else { Severity::Warning }
+}
+
 pub(super) fn declared_at<'a>(declared: &Declared<'a>, loc: Loc) -> Site<'a> {
     Site { code: declared.scope.code, loc, call: None }
 }

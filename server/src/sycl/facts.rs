@@ -36,6 +36,7 @@ pub struct Facts<'a> {
     pub deadlocks: Vec<Deadlock<'a>>,
     pub profiling_queries: Vec<(Site<'a>, &'a Command<'a>)>,
     pub atomics: Vec<AtomicRef<'a>>,
+    pub distances: Vec<Distance<'a>>,
 }
 
 impl<'a> Facts<'a> {
@@ -55,6 +56,7 @@ impl<'a> Facts<'a> {
         Self {
             numbers,
             dialect,
+            distances: Vec::new(),
             checks_memory_kinds,
             device,
             launches,
@@ -297,11 +299,21 @@ pub struct HostAccess<'a> {
     pub block: &'a Block<'a>,
     pub kind: AccessKind,
     pub is_certain: bool,
+    /// Only a device can reach the memory.
+    pub is_off_limits: bool,
     pub in_host_task: bool,
     pub pending: Option<Pending<'a>>,
-    /// A live buffer built on the memory, and the command that changed it.
-    pub owner: Option<(&'a Buffer<'a>, Option<Site<'a>>)>,
+    pub owner: Option<Owner<'a>>,
     pub statement: Site<'a>,
+}
+
+/// A live buffer built on the memory that the host accesses.
+#[derive(Clone, Copy)]
+pub struct Owner<'a> {
+    pub buffer: &'a Buffer<'a>,
+    pub changed_by: Option<Site<'a>>,
+    /// A host accessor has brought the contents back to that memory.
+    pub is_in_step: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -341,6 +353,14 @@ pub struct Death<'a> {
     pub is_in_command_group: bool,
     pub pending: Option<Pending<'a>>,
     pub buffer: Option<&'a Buffer<'a>>,
+}
+
+/// A kernel subtracts a pointer to host memory and one to the device's.
+pub struct Distance<'a> {
+    pub site: Site<'a>,
+    /// An index of `Facts::launches`.
+    pub launch: usize,
+    pub block: &'a Block<'a>,
 }
 
 pub struct Deadlock<'a> {

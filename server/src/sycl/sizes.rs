@@ -2,6 +2,7 @@
 
 use super::facts::{Facts, Transfer, TransferEnd};
 use super::model::*;
+use crate::cpp::ir::BinaryOp;
 
 pub enum Mismatch {
     TooLarge,
@@ -28,10 +29,10 @@ pub fn is_wide(size: Int) -> bool {
 }
 
 /// The mismatch, the end that shows it, and whether the transfer surely runs past that end.
-pub fn mismatch<'a>(transfer: &Transfer<'a>, numbers: &Numbers<'a>) -> Option<(Mismatch, TransferEnd<'a>, bool)> {
-    let (_, amount) = transfer.amount?;
+pub fn mismatch<'a>(transfer: &Transfer<'a>, facts: &Facts<'a>) -> Option<(Mismatch, TransferEnd<'a>, bool)> {
+    let (numbers, (_, amount)) = (facts.numbers, transfer.amount?);
     let bytes = numbers.multiply(amount, transfer.unit);
-    let room = |end: &TransferEnd<'a>| Some(numbers.subtract(end.pointer.block.0.size?, end.pointer.offset));
+    let room = |end: &TransferEnd<'a>| room_at(end, numbers);
     let ends = || [transfer.target, transfer.source].into_iter().flatten();
     let is_in_own_unit = |end: &TransferEnd<'a>| {
         amount
@@ -72,8 +73,7 @@ pub fn mismatch<'a>(transfer: &Transfer<'a>, numbers: &Numbers<'a>) -> Option<(M
             None if !transfer.counts_elements
                 && !amount.mentions_sizeof()
                 && is_wide(end.element_size)
-                && is_whole_count(amount)
-                && !may_be_bytes(amount) =>
+                && is_count(amount, transfer, &end, facts) =>
             {
                 Mismatch::CountForBytes
             }
@@ -87,9 +87,26 @@ pub fn mismatch<'a>(transfer: &Transfer<'a>, numbers: &Numbers<'a>) -> Option<(M
         .max_by_key(|(_, end, is_past_end)| (*is_past_end, end.pointer.block.0.size_argument.is_some()))
 }
 
-/// A number from elsewhere may well be a size in bytes that the allocation took for a count.
-fn may_be_bytes(amount: Int) -> bool {
-    amount.terms.iter().any(|term| term.coefficient % 4 == 0)
+fn room_at<'a>(end: &TransferEnd<'a>, numbers: &Numbers<'a>) -> Option<Int<'a>> {
+    Some(numbers.subtract(end.pointer.block.0.size?, end.pointer.offset))
+}
+
+/// Whether an allocation shows that the size of a transfer counts the elements at one of its ends.
+fn is_count<'a>(amount: Int<'a>, transfer: &Transfer<'a>, end: &TransferEnd<'a>, facts: &Facts<'a>) -> bool {
+    let numbers = facts.numbers;
+    let bytes = numbers.multiply(amount, end.element_size);
+    let fills =
+        |end: &TransferEnd<'a>| room_at(end, numbers).is_some_and(|room| numbers.difference(room, bytes) == Int::ZERO);
+    if amount.terms.is_empty() {
+        return fills(end) && (amount != Int::ONE || end.element.scalar().is_some());
+    }
+    // A number from elsewhere may well be a size in bytes that one allocation took for a count.
+    if amount.constant % 4 == 0 && amount.terms.iter().all(|term| term.coefficient % 4 == 0) {
+        return [transfer.target, transfer.source].iter().all(|end| end.as_ref().is_some_and(fills));
+    }
+    let holds_rows = |block: &Block<'a>| block.size.is_some_and(|size| numbers.divide_exactly(size, bytes).is_some());
+    let is_size_of = |wanted: Int<'a>| facts.allocations.iter().any(|block| block.size == Some(wanted));
+    fills(end) || (holds_rows(end.pointer.block.0) || is_size_of(bytes)) && !is_size_of(amount)
 }
 
 /// Whether an untyped allocation was given a count: something uses that many elements of it.
@@ -118,5 +135,17 @@ pub fn was_given_count<'a>(block: &'a Block<'a>, facts: &Facts<'a>) -> bool {
             })
         })
     };
-    is_copied_whole || is_indexed_whole()
+    let is_guarded_by_it = |access: &Access<'a>| {
+        let is_below =
+            |index, bound| numbers.compare(BinaryOp::Less, index, bound).on(access.path) == Truth::Known(true);
+        access.pointer.block == block.start().block
+            && numbers.divide_exactly(access.pointer.offset, width).is_some_and(|index| {
+                index.vary().intersects(Vary::ITEM)
+                    && is_below(index, count)
+                    && !is_below(index, numbers.subtract(count, Int::ONE))
+            })
+    };
+    is_copied_whole
+        || is_indexed_whole()
+        || facts.live_launches().any(|launch| launch.accesses.iter().any(is_guarded_by_it))
 }

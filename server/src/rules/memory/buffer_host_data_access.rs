@@ -13,12 +13,13 @@ pub(super) const RULE: Rule = Rule {
 fn check(facts: &Facts, report: &mut Report) {
     let mut seen = FxHashSet::default();
     for access in &facts.host_accesses {
-        let Some((buffer, changed_by)) =
-            access.owner.filter(|(_, changed_by)| access.kind.writes() || changed_by.is_some())
+        let Some(Owner { buffer, changed_by, is_in_step }) =
+            access.owner.filter(|owner| access.kind.writes() || owner.changed_by.is_some())
         else {
             continue;
         };
-        if !seen.insert(buffer.site.key()) {
+        let is_harmless = is_in_step || !buffer.has_accessors.get() && !buffer.is_untracked.get();
+        if !seen.insert((buffer.site.key(), is_harmless)) {
             continue;
         }
         let site = &access.site;
@@ -32,6 +33,7 @@ fn check(facts: &Facts, report: &mut Report) {
                     buffer.name.get()
                 ),
             )
+            .severity(hint_if(is_harmless))
             .note(buffer.site.location(), "the buffer takes it over here")
             .help("use a `host_accessor`, or end the buffer's scope first; `queue::wait` does not copy the data back");
         if let Some(command) = changed_by {
@@ -48,6 +50,7 @@ fn check(facts: &Facts, report: &mut Report) {
                     death.block.called(&death.block.site)
                 ),
             )
+            .severity(hint_if(buffer.was_done_with_data.get() && !buffer.is_untracked.get()))
             .note(death.site.location(), "the memory is released here")
             .help("destroy the buffer first, or build it from iterators, which copies the data");
         report.add(finding, &buffer.site);

@@ -14,7 +14,11 @@ fn check(facts: &Facts, report: &mut Report) {
     let mut seen = FxHashSet::default();
     for access in facts.host_accesses.iter().filter(|access| access.block.origin == Origin::Usm(UsmKind::Device)) {
         let (block, site) = (access.block, &access.site);
-        if facts.asks_pointer_kinds || !seen.insert((Same(block), site.call.map(|call| call.body))) {
+        if !access.is_off_limits
+            || facts.asks_pointer_kinds
+            || block.is_kind_asked.get()
+            || !seen.insert((Same(block), site.call.map(|call| call.body)))
+        {
             continue;
         }
         let allocator = word_in(&block.site, "malloc_device").and_then(|word| replace(&word, "malloc_shared"));

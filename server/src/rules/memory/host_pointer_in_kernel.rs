@@ -13,10 +13,8 @@ pub(super) const RULE: Rule = Rule {
 fn check(facts: &Facts, report: &mut Report) {
     for launch in facts.live_launches().filter(|_| !facts.checks_memory_kinds) {
         let mut seen = FxHashSet::default();
-        for access in launch
-            .accesses
-            .iter()
-            .filter(|it| it.pointer.block.0.origin.is_plain_host_memory() && seen.insert(it.pointer.block))
+        for access in
+            launch.accesses.iter().filter(|it| it.pointer.block.0.is_taken_for_usm() && seen.insert(it.pointer.block))
         {
             let (block, site) = (access.pointer.block.0, access.site.in_kernel());
             let name = if site.key() == access.site.key() { site.subject() } else { block.called(&access.site) };
@@ -37,6 +35,20 @@ fn check(facts: &Facts, report: &mut Report) {
             report.add(finding, &access.site);
         }
     }
+    facts.distances.iter().for_each(|distance| check_distance(facts, distance, report));
+}
+
+fn check_distance<'a>(facts: &Facts<'a>, distance: &Distance<'a>, report: &mut Report) {
+    let Some(launch) = facts.launches.get(distance.launch).filter(|launch| launch.command.is_some()) else { return };
+    let holds_it = |capture: &&Captured<'a>| capture.value.pointer().is_some_and(|it| it.block == Same(distance.block));
+    let Some(capture) = launch.captures.iter().find(holds_it) else { return };
+    let message = format!("the kernel mixes `{}`, a host address, with an address on the device", capture.name);
+    let finding = report
+        .finding(&capture.site, message)
+        .severity(Severity::Warning)
+        .note(distance.site.location(), "the two are subtracted here")
+        .help("compute both addresses from the accessor, or from the USM pointer");
+    report.add(finding, &distance.site);
 }
 
 /// One local `malloc` or `new[]`, its release and the queue, all in one function.

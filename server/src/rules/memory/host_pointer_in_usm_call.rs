@@ -14,7 +14,7 @@ fn check(facts: &Facts, report: &mut Report) {
     for transfer in
         facts.transfers.iter().filter(|it| !facts.checks_memory_kinds && !matches!(it.name, "memcpy" | "copy"))
     {
-        let Some(target) = transfer.target.filter(|target| target.pointer.block.0.origin.is_plain_host_memory()) else {
+        let Some(target) = transfer.target.filter(|target| target.pointer.block.0.is_taken_for_usm()) else {
             continue;
         };
         let block = target.pointer.block.0;

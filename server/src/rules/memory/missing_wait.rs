@@ -8,6 +8,13 @@ pub(super) const RULE: Rule = Rule {
 fn check(facts: &Facts, report: &mut Report) {
     for access in &facts.host_accesses {
         let Some(pending) = &access.pending else { continue };
+        // A plain read seeds a compare-and-swap loop.
+        if !access.kind.writes()
+            && access.block.has_host_atomics.get()
+            && pending.usage.kind.is_some_and(AccessKind::is_atomic)
+        {
+            continue;
+        }
         // The fault lies with the function that submitted the command, and not with a helper that it calls.
         let handed_over = access.site.calls().find(|call| {
             call.kind == CallKind::Function

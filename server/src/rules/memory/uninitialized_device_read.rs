@@ -39,7 +39,8 @@ fn check(facts: &Facts, report: &mut Report) {
                     ),
                 )
                 .note(block.site.location(), "made here");
-            report.add(finding.help(help).fix(keep_contents(block)), site);
+            let is_harmless = matches!(block.origin, Origin::Usm(_)) && is_result_dropped(launch);
+            report.add(finding.severity(hint_if(is_harmless)).help(help).fix(keep_contents(block)), site);
         }
     }
     for transfer in facts.transfers.iter().filter(|transfer| transfer.is_certain) {
@@ -58,6 +59,16 @@ fn check(facts: &Facts, report: &mut Report) {
         );
         report.add(finding.note(end.pointer.block.0.site.location(), "allocated here").help(help), &transfer.site);
     }
+}
+
+/// Whether nothing reads what a kernel writes, as with one that is only timed.
+fn is_result_dropped(launch: &Launch) -> bool {
+    let writes = launch.accesses.iter().filter(|it| it.kind.writes()).map(|it| it.pointer.block.0);
+    let mut results = writes.filter(|block| block.origin != Origin::Local).peekable();
+    let is_unread = |block: &Block| {
+        matches!(block.origin, Origin::Usm(_)) && !block.has_escaped.get() && block.garbage.get() != Garbage::WasRead
+    };
+    launch.lost.is_empty() && results.peek().is_some() && results.all(is_unread)
 }
 
 /// Whether only loop bounds and tests of the work-item's ids stand before an access.

@@ -25,7 +25,7 @@ fn check(facts: &Facts, report: &mut Report) {
     }
     for transfer in facts.transfers.iter().filter(|transfer| !matches!(transfer.name, "prefetch" | "mem_advise")) {
         let (Some((amount, _)), Some((mismatch, end, is_past_end))) =
-            (transfer.amount, sizes::mismatch(transfer, facts.numbers))
+            (transfer.amount, sizes::mismatch(transfer, facts))
         else {
             continue;
         };

@@ -7,7 +7,7 @@ use crate::cpp::ir::Loc;
 use crate::cpp::symbol;
 use crate::sema::{Same, Ty};
 use crate::sycl::api::Class;
-use crate::sycl::facts::{Device, HostAccess, StaleUse};
+use crate::sycl::facts::{Device, Distance, HostAccess, StaleUse};
 use crate::sycl::model::*;
 
 /// Elements of one block whose values are followed.
@@ -37,6 +37,10 @@ impl<'a> Machine<'a> {
             has_escaped: Cell::new(false),
             is_held_by_main: Cell::new(false),
             is_in_use: Cell::new(false),
+            is_from_main: self.run.is_main,
+            has_host_atomics: Cell::new(false),
+            is_kind_asked: Cell::new(false),
+            garbage: Cell::new(Garbage::None),
             variable: None,
             contents: Cell::new(&[]),
             accessor: None,
@@ -101,14 +105,24 @@ impl<'a> Machine<'a> {
         self.touch(target, kind, value.vary());
         match target.slot() {
             Some(slot) => {
-                if self.store.info(slot).is_outside() {
-                    self.escape(value);
+                match self.block_for_global(target, slot, value) {
+                    Some(block) => block.is_written.set(true),
+                    None if self.store.info(slot).is_outside() => self.escape(value),
+                    None => {}
                 }
                 self.note_own_state_change(slot);
                 self.store.set(slot, value);
             }
             None => self.escape(value),
         }
+    }
+
+    /// On the way from `main`, a global pointer keeps its USM in sight until a call that we do not follow.
+    fn block_for_global(&mut self, target: &Operand<'a>, slot: Slot, value: Value<'a>) -> Option<&'a Block<'a>> {
+        let block = value.pointer()?.block.0;
+        let is_global = self.store.info(slot).origin == Origin::Static && matches!(target.ty, Ty::Pointer(_));
+        let lasts_the_run = block.is_from_main && !block.is_in_loop && matches!(block.origin, Origin::Usm(_));
+        (is_global && lasts_the_run && !self.scope.unit.spells("atexit")).then_some(block)
     }
 
     pub(super) fn address_of(&mut self, operand: &Operand<'a>) -> Value<'a> {
@@ -238,7 +252,7 @@ impl<'a> Machine<'a> {
         }
         let (site, is_certain) = (self.site(operand.loc), self.run.open_cases == 0);
         if !self.on_device() {
-            return self.host_access(Extent { start: pointer, size: None }, kind, site);
+            return self.host_access(Extent { start: pointer, size: None }, kind, site, false);
         }
         // The flag that chose host memory may also keep it from this kernel.
         if !is_certain && self.run.open_doubts > 0 && block.origin.is_plain_host_memory() {
@@ -273,6 +287,29 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// A kernel subtracts two pointers, which means nothing if one is the host's and the other the device's.
+    pub(super) fn note_distance(&mut self, one: Value<'a>, other: Value<'a>, loc: Loc) {
+        let Some(launch) = self.kernel.as_ref().map(|kernel| kernel.number).filter(|_| self.is_live()) else { return };
+        for (device, host) in [(one, other), (other, one)] {
+            let Some(device) = device.pointer().map(|it| it.block.0) else { continue };
+            self.cases(host, loc, &mut |it, host| {
+                let Some(block) = host.pointer().map(|it| it.block.0).filter(|_| it.run.open_cases == 0) else {
+                    return;
+                };
+                let is_foreign = match (block.origin, device.origin) {
+                    (Origin::Unknown, Origin::Accessor) => {
+                        block.buffer.get().is_some_and(|it| device.is_accessor_to(it))
+                    }
+                    (_, Origin::Usm(_) | Origin::Accessor) => block.is_taken_for_usm(),
+                    _ => false,
+                };
+                if is_foreign {
+                    it.facts.distances.push(Distance { site: it.site(loc), launch, block });
+                }
+            });
+        }
+    }
+
     /// A library function reads or writes from a pointer on.
     pub(super) fn access_through(&mut self, argument: &Operand<'a>, kind: AccessKind, loc: Loc) {
         let address = self.read(argument);
@@ -282,7 +319,8 @@ impl<'a> Machine<'a> {
         self.touch(&Operand::stored(Ty::Unknown, None, address, loc), kind, Vary::UNKNOWN);
     }
 
-    fn host_access(&mut self, extent: Extent<'a>, kind: AccessKind, site: Site<'a>) {
+    /// `reaches_device` holds for a library that can use device memory.
+    pub(super) fn host_access(&mut self, extent: Extent<'a>, kind: AccessKind, site: Site<'a>, reaches_device: bool) {
         let block = extent.start.block.0;
         if self.note_stale_use(block, site, false) {
             return;
@@ -291,11 +329,14 @@ impl<'a> Machine<'a> {
         if let Some(uses) = &mut self.task {
             uses.push(Use { extent, kind: Some(kind), site, capture: None });
         }
-        let is_off_limits = matches!(block.origin, Origin::Usm(UsmKind::Device) | Origin::Accessor);
+        block.has_host_atomics.set(block.has_host_atomics.get() || kind.is_atomic());
+        if kind.reads() {
+            block.note_read_by(0);
+        }
+        let is_off_limits = matches!(block.origin, Origin::Usm(UsmKind::Device) | Origin::Accessor) && !reaches_device;
         let pending = (!in_host_task && !is_off_limits).then(|| self.pending_conflict(&extent, kind)).flatten();
         let pending = pending.filter(|pending| self.is_first_report(pending.command.site.key(), block));
-        let owner =
-            self.live_buffer_on(&extent).filter(|_| !in_host_task).map(|buffer| (buffer, buffer.changed_by.get()));
+        let owner = self.live_buffer_on(&extent).filter(|_| !in_host_task).map(|buffer| self.owner(buffer, kind));
         if pending.is_some() || owner.is_some() || is_off_limits && !self.follows_unseen_flag() {
             let (is_certain, statement) = (self.run.open_cases == 0, self.site(self.frame.statement));
             self.facts.host_accesses.push(HostAccess {
@@ -303,6 +344,7 @@ impl<'a> Machine<'a> {
                 block,
                 kind,
                 is_certain,
+                is_off_limits,
                 in_host_task,
                 pending,
                 owner,

@@ -10,7 +10,7 @@ use crate::cpp::ir::Loc;
 use crate::cpp::{Symbol, symbol};
 use crate::sema::{Same, Ty};
 use crate::sycl::api::{Class, last_name};
-use crate::sycl::facts::{OldForm, OldName};
+use crate::sycl::facts::{OldForm, OldName, Owner};
 use crate::sycl::model::*;
 
 impl<'a> Machine<'a> {
@@ -54,6 +54,10 @@ impl<'a> Machine<'a> {
             state: self.store.add(Value::State(State::NotYet), Origin::Stack, Vary::empty()),
             is_written: Cell::new(is_written),
             changed_by: Cell::new(None),
+            has_accessors: Cell::new(false),
+            is_modified: Cell::new(false),
+            is_read_back: Cell::new(false),
+            was_done_with_data: Cell::new(false),
             is_untracked: Cell::new(tags.iter().any(|tag| last_name(tag) == "use_mutex")),
             writes_back: Cell::new(
                 !arguments.first().is_some_and(|first| first.is_const && first.ty.pointee().is_none()),
@@ -84,24 +88,29 @@ impl<'a> Machine<'a> {
             self.forget_contents(Value::Pointer(data.start));
         }
         if buffer.host_data.is_some() || buffer.is_untracked.get() || buffer.shape.is_empty() {
-            let uses_it = |command: &&Command<'a>| {
-                command
-                    .accessors
-                    .get()
-                    .iter()
-                    .any(|it| it.accessor.and_then(|it| it.buffer).map(Same) == Some(Same(buffer)))
-            };
-            let commands = self
-                .run
-                .commands
-                .iter()
-                .rev()
-                .take(Command::WINDOW)
-                .copied()
-                .filter(uses_it)
-                .fold(0, |union, it| union | it.closure());
+            let commands = self.commands_using(buffer).fold(0, |union, it| union | it.closure());
             self.complete(commands, None);
         }
+    }
+
+    fn commands_using(&self, buffer: &'a Buffer<'a>) -> impl Iterator<Item = &'a Command<'a>> + use<'a, '_> {
+        let is_on_it = move |block: &&Block<'a>| block.is_accessor_to(buffer);
+        self.recent_commands().filter(move |command| command.accessors.get().iter().any(is_on_it))
+    }
+
+    /// With nothing to write back and no command left, only a later accessor would miss the data.
+    pub(super) fn release_host_data(&self, buffer: &'a Buffer<'a>) {
+        let is_done = |command: &Command| self.store.get(command.state).on(self.path) == Value::State(State::NotYet);
+        buffer.was_done_with_data.set(!buffer.is_modified.get() && self.commands_using(buffer).all(is_done));
+    }
+
+    pub(super) fn owner(&self, buffer: &'a Buffer<'a>, kind: AccessKind) -> Owner<'a> {
+        let is_open = |block: &&Block<'a>| {
+            block.is_accessor_to(buffer) && self.store.get(block.state).on(self.path) == Value::State(State::Live)
+        };
+        let is_in_step = buffer.is_read_back.get()
+            && (!kind.writes() || self.run.host_accessors.iter().rev().take(Command::WINDOW).any(is_open));
+        Owner { buffer, changed_by: buffer.changed_by.get(), is_in_step }
     }
 
     pub(super) fn buffer_member(&mut self, object: &Operand<'a>, call: &LibraryCall<'a, '_>) -> Option<Operand<'a>> {
@@ -221,7 +230,14 @@ impl<'a> Machine<'a> {
         if buffer.is_none() && origin != Origin::Local {
             self.escape(values[0]);
         }
+        if let Some(buffer) = buffer {
+            let only_reads = mode == Some(AccessMode::Read);
+            buffer.has_accessors.set(true);
+            buffer.was_done_with_data.set(false);
+            buffer.is_read_back.set(origin == Origin::HostAccessor || only_reads && buffer.is_read_back.get());
+        }
         if let Some(buffer) = buffer.filter(|_| mode != Some(AccessMode::Read)) {
+            buffer.is_modified.set(true);
             buffer.is_written.set(true);
             buffer.changed_by.set(
                 command.map(|command| command.site).filter(|_| buffer.writes_back.get()).or(buffer.changed_by.get()),
@@ -301,8 +317,9 @@ impl<'a> Machine<'a> {
             value => self.keep(&[value.int().unwrap_or_else(|| numbers.fresh(value.vary()))]),
         };
         let shape = address.pointer().and_then(|it| it.block.0.accessor).map_or(&[][..], |it| it.shape);
+        // An `id` or an `item` of one dimension converts to a number.
         let is_whole = indices.len() > 1
-            || matches!(Class::of(index.ty), Class::Id | Class::Item)
+            || matches!(Class::of(index.ty), Class::Id | Class::Item) && index.ty.argument(0).value() != Some(1)
             || is_opaque(index.ty) && self.peek(index).int().is_none();
         let remaining = ty
             .argument(1)

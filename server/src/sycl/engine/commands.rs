@@ -11,9 +11,11 @@ use crate::sycl::model::*;
 
 /// Blocks that are followed for one command.
 const MAX_USES: usize = 64;
+/// Conditions on which the states of several commands, taken together, may hang.
+const MAX_JOINT_DEPTH: u8 = 8;
 
 impl<'a> Machine<'a> {
-    fn recent_commands(&self) -> impl Iterator<Item = &'a Command<'a>> + use<'a, '_> {
+    pub(super) fn recent_commands(&self) -> impl Iterator<Item = &'a Command<'a>> + use<'a, '_> {
         self.run.commands.iter().rev().take(Command::WINDOW).copied()
     }
 
@@ -62,11 +64,24 @@ impl<'a> Machine<'a> {
             self.run.effects += 1;
         }
         match call.name {
-            "parallel_for" | "single_task" | "parallel_for_work_group" => self.launch(command, call),
+            "parallel_for" | "single_task" | "parallel_for_work_group" => {
+                self.launch(command, call);
+                self.mark_garbage(command);
+            }
             "host_task" => {
                 call.arguments.first().into_iter().for_each(|task| self.host_task(command, task, call.name_loc))
             }
             _ => self.transfer(command, call),
+        }
+    }
+
+    /// Marks what a kernel wrote, if it read memory that nothing had written.
+    fn mark_garbage(&self, command: &'a Command<'a>) {
+        let launch = self.facts.launches.last().filter(|it| it.command.map(Same) == Some(Same(command)));
+        let accesses = launch.map_or(&[][..], |launch| &launch.accesses);
+        if accesses.iter().any(|it| it.is_unwritten && it.kind.reads()) {
+            let written = accesses.iter().filter(|it| it.kind.writes()).map(|it| &it.pointer.block.0.garbage);
+            written.filter(|it| it.get() == Garbage::None).for_each(|it| it.set(Garbage::From(command.site.key())));
         }
     }
 
@@ -83,6 +98,13 @@ impl<'a> Machine<'a> {
                 continue;
             }
             block.is_in_use.set(true);
+            let overwrites = matches!(command.kind.get(), CommandKind::Copy | CommandKind::Fill)
+                && usage.kind == Some(AccessKind::Write);
+            match block.garbage.get() {
+                Garbage::From(_) if overwrites => block.garbage.set(Garbage::None),
+                _ if usage.kind.is_none_or(AccessKind::reads) => block.note_read_by(command.site.key()),
+                _ => {}
+            }
             if !self.note_stale_use(block, usage.site, false) {
                 all.push(*usage);
             }
@@ -125,24 +147,60 @@ impl<'a> Machine<'a> {
     }
 
     fn likelihood_pending(&self, command: &Command<'a>) -> Likelihood {
-        self.store.get(command.state).likelihood(self.path, &mut |state| state == Value::State(State::Live))
+        self.likelihood_live(self.store.get(command.state))
     }
 
-    /// Each use of a block by a command that may not be done, the earliest first.
-    fn pending_uses(&self, block: &'a Block<'a>) -> Vec<Pending<'a>> {
-        let mut found = Vec::new();
+    fn likelihood_live(&self, state: Value<'a>) -> Likelihood {
+        state.likelihood(self.path, &mut |state| state == Value::State(State::Live))
+    }
+
+    /// Each use of a block that passes a test, by a command that may not be done, the earliest first.
+    fn pending_uses(&self, block: &'a Block<'a>, matters: &dyn Fn(&Command<'a>, &Use<'a>) -> bool) -> Vec<Pending<'a>> {
+        let (mut found, mut doubtful) = (Vec::new(), Vec::new());
         for command in self.recent_commands().take_while(|_| block.is_in_use.get()) {
-            for &usage in command.uses.get().iter().rev().filter(|usage| usage.extent.start.block == Same(block)) {
-                found.push(Pending { command, usage, likelihood: self.likelihood_pending(command) });
+            let state = self.store.get(command.state).on(self.path);
+            let uses = if state == Value::State(State::NotYet) { &[] } else { command.uses.get() };
+            for &usage in uses.iter().rev().filter(|it| it.extent.start.block == Same(block) && matters(command, it)) {
+                let pending = Pending { command, usage, likelihood: self.likelihood_live(state) };
+                if pending.likelihood == Likelihood::No { doubtful.push(pending) } else { found.push(pending) }
             }
         }
-        found.retain(|pending| pending.likelihood != Likelihood::No);
+        if found.is_empty() {
+            found.extend(self.one_of(doubtful));
+        }
         found.reverse();
         found
     }
 
+    /// Each arm of a branch that we failed to follow may leave a command of its own pending.
+    fn one_of(&self, mut doubtful: Vec<Pending<'a>>) -> Option<Pending<'a>> {
+        doubtful.dedup_by_key(|pending| pending.command.number);
+        let states = doubtful.iter().map(|it| self.store.get(it.command.state).on(self.path));
+        let mut depth = 0;
+        let is_cheap = |state: &Value| {
+            depth += if let Value::Choice(choice) = state { choice.0.depth } else { 1 };
+            depth <= MAX_JOINT_DEPTH
+        };
+        doubtful.get(1)?;
+        let any = states.take_while(is_cheap).reduce(|rest, state| self.live_or(state, rest))?;
+        let likelihood = self.likelihood_live(any);
+        (likelihood != Likelihood::No).then_some(Pending { likelihood, ..doubtful[0] })
+    }
+
+    /// A state where it is live, and another value where it is not.
+    fn live_or(&self, state: Value<'a>, other: Value<'a>) -> Value<'a> {
+        match state {
+            Value::Choice(Same(choice)) => {
+                let (then, otherwise) = (self.live_or(choice.then, other), self.live_or(choice.otherwise, other));
+                Value::Choice(Same(self.arena.alloc(Choice { then, otherwise, ..*choice })))
+            }
+            Value::State(State::Live) => state,
+            _ => other,
+        }
+    }
+
     pub(super) fn pending_users(&self, block: &'a Block<'a>) -> Vec<Pending<'a>> {
-        let mut users = self.pending_uses(block);
+        let mut users = self.pending_uses(block, &|_, _| true);
         users.sort_by_key(|pending| (pending.command.number, pending.usage.capture.is_none()));
         users.dedup_by_key(|pending| pending.command.number);
         users
@@ -150,11 +208,11 @@ impl<'a> Machine<'a> {
 
     /// The latest pending command that a host access races with.
     pub(super) fn pending_conflict(&self, extent: &Extent<'a>, kind: AccessKind) -> Option<Pending<'a>> {
-        let conflicts = |usage: &Use<'a>| {
+        let conflicts = |_: &Command<'a>, usage: &Use<'a>| {
             usage.kind.is_some_and(|other| conflict(kind, other))
                 && usage.extent.overlaps(extent, self.numbers, self.path)
         };
-        self.pending_uses(extent.start.block.0).into_iter().rfind(|pending| conflicts(&pending.usage))
+        self.pending_uses(extent.start.block.0, &conflicts).pop()
     }
 
     /// Once a command group is whole, finds an earlier command that nothing orders it after.
@@ -163,14 +221,14 @@ impl<'a> Machine<'a> {
             return;
         }
         for &usage in command.uses.get() {
-            let is_unordered = |earlier: &Pending<'a>| {
-                earlier.command.number < command.number
-                    && command.after.get() & earlier.command.bit() == 0
-                    && earlier.command.queue.construction.is_some()
-                    && usage.kind.zip(earlier.usage.kind).is_some_and(|(one, other)| conflict(one, other))
-                    && usage.extent.overlaps(&earlier.usage.extent, self.numbers, self.path)
+            let is_unordered = |earlier: &Command<'a>, its: &Use<'a>| {
+                earlier.number < command.number
+                    && command.after.get() & earlier.bit() == 0
+                    && earlier.queue.construction.is_some()
+                    && usage.kind.zip(its.kind).is_some_and(|(one, other)| conflict(one, other))
+                    && usage.extent.overlaps(&its.extent, self.numbers, self.path)
             };
-            if let Some(earlier) = self.pending_uses(usage.extent.start.block.0).into_iter().rfind(is_unordered) {
+            if let Some(earlier) = self.pending_uses(usage.extent.start.block.0, &is_unordered).pop() {
                 return self
                     .facts
                     .unordered
@@ -205,8 +263,7 @@ impl<'a> Machine<'a> {
     fn note_deadlock(&mut self, commands: u128, loc: Loc) {
         let waited: Vec<&Command> = self.recent_commands().filter(|command| commands & command.bit() != 0).collect();
         for &accessor in self.run.host_accessors.iter().rev().take(Command::WINDOW) {
-            let alive =
-                self.store.get(accessor.state).likelihood(self.path, &mut |state| state == Value::State(State::Live));
+            let alive = self.likelihood_live(self.store.get(accessor.state));
             let is_held_back = |command: &&&Command<'a>| {
                 command.accessors.get().iter().any(|other| {
                     other.conflicts_with(accessor) && (other.is_known_writer() || accessor.is_known_writer())

@@ -246,7 +246,7 @@ impl<'a> Machine<'a> {
             // The kernel was seen already. What it does to memory this time is unknown.
             self.run.was_cut_short |= self.is_thrifty() && self.is_live();
             let value = self.peek(&object);
-            return self.escape(value);
+            return self.lend_to_kernel(value);
         }
         launch.body = (operators.len() == 1).then_some((operator, declared));
         launch.captures = self.captures_of(callable, &object);
@@ -278,8 +278,18 @@ impl<'a> Machine<'a> {
         });
         let value = self.peek(&object);
         if self.facts.launches.last().is_some_and(|launch| !launch.is_complete || launch.command.is_none()) {
-            self.reach(value, 0, &mut |_, value| _ = value.pointer().inspect(|it| it.block.0.is_written.set(true)));
+            self.lend_to_kernel(value);
         }
+    }
+
+    /// A kernel that we did not follow may write all that it holds, but takes no ownership of it.
+    fn lend_to_kernel(&mut self, callable: Value<'a>) {
+        self.reach(callable, 0, &mut |_, value| {
+            if let Some(block) = value.pointer().map(|it| it.block.0) {
+                block.is_written.set(true);
+                block.note_read_by(0);
+            }
+        });
     }
 
     /// A `SYCL_EXTERNAL` function or a free-function kernel, with unknown arguments.

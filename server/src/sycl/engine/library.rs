@@ -1,7 +1,7 @@
 //! Calls of functions and members that the project does not declare.
 
-use super::Machine;
 use super::escape::is_opaque;
+use super::{Machine, Operands};
 use crate::cpp::ir::{Loc, Path as Name, Scalar};
 use crate::cpp::{Symbol, symbol};
 use crate::sema::Ty;
@@ -79,9 +79,25 @@ impl<'a> Machine<'a> {
                 || self.on_device() && full.starts_with("sycl::") && !full.starts_with("sycl::ext::")
             {
                 true => self.harmless_call(None, arguments, loc),
-                false => self.opaque_call(None, None, arguments, loc),
+                false => {
+                    let arguments = self.pointers_by_value(arguments);
+                    self.opaque_call(None, None, &arguments, loc)
+                }
             }
         })
+    }
+
+    /// Neither C nor the libraries around SYCL re-point a variable that holds an allocation.
+    pub(super) fn pointers_by_value(&mut self, arguments: &[Operand<'a>]) -> Operands<'a> {
+        let pass = |argument: &Operand<'a>| match self.peek(argument) {
+            Value::Pointer(pointer)
+                if matches!(argument.ty, Ty::Pointer(_)) && pointer.block.0.origin != Origin::Unknown =>
+            {
+                Operand::new(argument.ty, self.read(argument), argument.loc)
+            }
+            _ => *argument,
+        };
+        arguments.iter().map(pass).collect()
     }
 
     /// Library code that may keep or change its arguments, but neither waits nor synchronises.
@@ -132,6 +148,16 @@ impl<'a> Machine<'a> {
             ("__builtin_expect", [first, _]) => first.at(loc),
             ("__host_pass_only" | "__device_pass_only", _) => Operand::unknown(loc),
             _ if is_standard && let Some(pointer) = self.c_allocation(call) => pointer,
+            (name, _) if is_standard && super::transfers::tables::is_plain_c(name) && !self.on_device() => {
+                let arguments = self.pointers_by_value(arguments);
+                self.harmless_call(None, &arguments, loc)
+            }
+            (name, [target, ..])
+                if (name.starts_with("__sync_") || name.starts_with("__atomic_")) && !self.on_device() =>
+            {
+                self.peek(target).pointer().inspect(|it| it.block.0.has_host_atomics.set(true));
+                self.harmless_call(None, arguments, loc)
+            }
             (name, _) if is_standard && let Some(effects) = api::effects(name, arguments.len()) => {
                 self.through_pointers(effects, call)?
             }
@@ -283,11 +309,15 @@ impl<'a> Machine<'a> {
         };
         let known =
             known.or_else(|| self.container_member(object, call)).or_else(|| self.geometry_member(object, call));
-        if known.is_none() && is_opaque(object.ty) {
+        // The types of `std::chrono` are not followed, and a clock waits for nothing.
+        let reads_clock =
+            matches!(call.name, "count" | "time_since_epoch") && call.arguments.is_empty() && !self.on_device();
+        if known.is_none() && is_opaque(object.ty) && !reads_clock {
             return self.unresolved_call(Some(object), call.arguments, call.name_loc, loc);
         }
         self.note_call(loc);
         known.unwrap_or_else(|| match class {
+            _ if reads_clock => self.harmless_call(Some(object), &[], loc),
             Class::Numeric if call.arguments.is_empty() => {
                 let is_component = matches!(call.name, "x" | "y" | "z" | "w" | "r" | "g" | "b" | "a" | "real" | "imag")
                     || call.name.len() == 2 && call.name.starts_with('s');

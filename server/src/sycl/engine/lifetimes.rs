@@ -114,7 +114,8 @@ impl<'a> Machine<'a> {
                 });
             }
         }
-        if buffer.is_some() {
+        if let Some(owner) = buffer {
+            self.release_host_data(owner);
             self.facts.deaths.push(Death { site, block, is_scope_end, is_in_command_group, pending: None, buffer });
         }
     }

@@ -68,7 +68,12 @@ impl<'a> Machine<'a> {
             let vary = self.read(index).vary();
             return self.part_of(base, base.ty.argument(0), vary, loc);
         }
-        if is_opaque(base.ty) && base.slot().is_none() && !base.is_temporary() {
+        let is_unfollowed = |slot| {
+            matches!(base.ty, Ty::External(_))
+                && base.address().pointer().is_some()
+                && self.store.get(slot) == Value::Unset
+        };
+        if is_opaque(base.ty) && base.slot().is_none_or(is_unfollowed) && !base.is_temporary() {
             // An element of unknown type may be a row, which indexing does not read.
             self.escape(base.address());
             return Operand::stored(
@@ -294,6 +299,7 @@ impl<'a> Machine<'a> {
                 Operand::new(ty, self.offset_by(address, bytes), loc)
             }
             BinaryOp::Subtract => {
+                self.note_distance(address, other, loc);
                 Operand::new(Ty::Scalar(Scalar::Long), Value::Int(self.numbers.fresh(vary | Vary::UNKNOWN)), loc)
             }
             _ => {

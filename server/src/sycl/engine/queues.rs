@@ -130,8 +130,11 @@ impl<'a> Machine<'a> {
             self.complete(u128::MAX, None);
             return Some(result);
         }
-        if full.starts_with("oneapi::mkl::blas") {
-            return Some(self.blas_call(call));
+        if let Some(event) = self.math_call(full, call) {
+            return Some(event);
+        }
+        if full.starts_with("MPI_") {
+            return Some(self.mpi_call(call));
         }
         Some(match (root, call.name, arguments) {
             (_, "make_device_policy", _) => {
@@ -313,7 +316,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn depend_on(&mut self, command: &'a Command<'a>, events: &Operand<'a>) {
+    pub(super) fn depend_on(&mut self, command: &'a Command<'a>, events: &Operand<'a>) {
         let may_be_events = is_opaque(events.ty) || matches!(Class::of(events.ty), Class::Event | Class::Vector);
         let value = self.peek(events);
         if may_be_events && !matches!(value, Value::Int(_) | Value::Tag(_)) {

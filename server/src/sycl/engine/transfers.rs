@@ -1,5 +1,10 @@
 //! Copies, fills and reductions: the commands that take pointers.
 
+#[path = "foreign.rs"]
+mod foreign;
+#[path = "../api/foreign.rs"]
+pub(super) mod tables;
+
 use super::Machine;
 use super::library::LibraryCall;
 use super::operators::element_type;
@@ -73,21 +78,21 @@ impl<'a> Machine<'a> {
                     };
                     it.facts.transfers.push(transfer);
                 }
-                for (end, kind) in ends.into_iter().zip([writes.then_some(AccessKind::Write), Some(AccessKind::Read)]) {
-                    let Some(end) = end.filter(|end| end.pointer.block.0.accessor.is_none() && it.run.open_cases == 0)
-                    else {
-                        continue;
-                    };
-                    it.add_uses(
-                        command,
-                        &[Use { extent: Extent { start: end.pointer, size }, kind, site: end.site, capture: None }],
-                    );
-                }
             });
         });
+        // One end may be certain while the other is a choice.
+        let ends = [(Some(target), to, writes.then_some(AccessKind::Write)), (source, from, Some(AccessKind::Read))];
+        for (argument, address, kind) in ends {
+            let end = argument.and_then(|argument| self.transfer_end(argument, address));
+            if let Some(end) = end.filter(|end| end.pointer.block.0.accessor.is_none() && self.run.open_cases == 0) {
+                self.add_uses(
+                    command,
+                    &[Use { extent: Extent { start: end.pointer, size }, kind, site: end.site, capture: None }],
+                );
+            }
+        }
         if writes {
-            to.each(None, &mut |to| _ = to.pointer().inspect(|to| to.block.0.is_written.set(true)));
-            self.forget_contents(to);
+            self.note_written(to);
         }
         // A struct of pointers that is uploaded still holds them.
         if let Some(copied) = copied {
@@ -104,7 +109,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn transfer_end(&mut self, argument: &Operand<'a>, address: Value<'a>) -> Option<TransferEnd<'a>> {
+    pub(super) fn transfer_end(&mut self, argument: &Operand<'a>, address: Value<'a>) -> Option<TransferEnd<'a>> {
         let pointer = address.pointer().filter(|_| Class::of(argument.ty) != Class::Vector)?;
         let block = pointer.block.0;
         let element =
@@ -116,25 +121,10 @@ impl<'a> Machine<'a> {
         Some(TransferEnd { site, pointer, element, element_size: self.size_of(element), is_unwritten })
     }
 
-    /// oneMKL's BLAS runs kernels on the pointers that it is given, and keeps none of them.
-    pub(super) fn blas_call(&mut self, call: &LibraryCall<'a, '_>) -> Operand<'a> {
-        let (pointers, others): (Vec<Operand>, Vec<Operand>) =
-            call.arguments.iter().partition(|it| it.ty.pointee().is_some_and(Ty::is_floating));
-        // Batches and rotations take arrays of parameters, which the host may read.
-        let takes_host_arrays = call.name.ends_with("_batch") || call.name.starts_with("rot");
-        for pointer in &pointers {
-            let address = self.read(pointer);
-            address.each(None, &mut |it| _ = it.pointer().inspect(|it| it.block.0.is_written.set(true)));
-            self.forget_contents(address);
-            // A scale factor may be passed by its address.
-            let target = self
-                .transfer_end(pointer, address)
-                .filter(|end| end.pointer.block.0.origin == Origin::Heap && self.is_live() && !takes_host_arrays);
-            let transfer = target
-                .map(|target| Transfer::of_pointer(call.name, self.site(call.name_loc), self.site(call.loc), target));
-            self.facts.transfers.extend(transfer);
-        }
-        self.opaque_call(None, None, &others, call.loc)
+    /// A command or a library may write from an address on.
+    pub(super) fn note_written(&mut self, address: Value<'a>) {
+        address.each(None, &mut |it| _ = it.pointer().inspect(|it| it.block.0.is_written.set(true)));
+        self.forget_contents(address);
     }
 
     /// The result holds the address of the variable.
@@ -159,8 +149,7 @@ impl<'a> Machine<'a> {
                 target,
             ));
         }
-        address.each(None, &mut |it| _ = it.pointer().inspect(|it| it.block.0.is_written.set(true)));
-        self.forget_contents(address);
+        self.note_written(address);
         Operand::new(self.sema().external(symbol!("sycl::(reduction)"), &[]), address, variable.loc)
     }
 }

@@ -6,6 +6,7 @@ use super::Machine;
 use super::containers::usm_kind;
 use super::library::LibraryCall;
 use crate::cpp::ir::Loc;
+use crate::cpp::symbol;
 use crate::sema::{Same, Ty};
 use crate::sycl::api::Class;
 use crate::sycl::facts::{Release, Releaser};
@@ -22,10 +23,7 @@ impl<'a> Machine<'a> {
             ("syclcompat", "free") if count > 0 => {
                 return Some(self.release(&arguments[0], Releaser::Sycl, arguments.get(1), call.loc));
             }
-            ("sycl", "get_pointer_type") => {
-                (self.facts.checks_memory_kinds, self.facts.asks_pointer_kinds) = (true, true);
-                return Some(Operand::unknown(call.loc));
-            }
+            ("sycl", "get_pointer_type") if count > 0 => return Some(self.pointer_kind(&arguments[0], call.loc)),
             ("sycl", "malloc_device" | "aligned_alloc_device") | ("dpct", "dpct_malloc") | ("syclcompat", "malloc") => {
                 UsmKind::Device
             }
@@ -46,6 +44,22 @@ impl<'a> Machine<'a> {
         }
         let amount = arguments.get(position)?;
         Some(self.allocate(kind, call.types.first().map(|ty| ty.bare()), amount, &arguments[position + 1..], call.loc))
+    }
+
+    /// An answer that we do not know may choose other memory, in ways that we cannot match up.
+    fn pointer_kind(&mut self, pointer: &Operand<'a>, loc: Loc) -> Operand<'a> {
+        let block = self.peek(pointer).pointer().map(|it| it.block.0).inspect(|it| it.is_kind_asked.set(true));
+        let kind = match block.map(|block| block.origin) {
+            Some(Origin::Usm(UsmKind::Device)) => symbol!("sycl::usm::alloc::device"),
+            Some(Origin::Usm(UsmKind::Shared)) => symbol!("sycl::usm::alloc::shared"),
+            Some(Origin::Usm(UsmKind::Host)) => symbol!("sycl::usm::alloc::host"),
+            Some(origin) if origin.is_plain_host_memory() => symbol!("sycl::usm::alloc::unknown"),
+            _ => {
+                (self.facts.checks_memory_kinds, self.facts.asks_pointer_kinds) = (true, true);
+                return Operand::unknown(loc);
+            }
+        };
+        Operand::new(Ty::Unknown, Value::Tag(kind), loc)
     }
 
     /// `element` is absent for the untyped forms, which count bytes.

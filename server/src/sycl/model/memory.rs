@@ -52,6 +52,8 @@ pub struct Block<'a> {
     /// A container or a smart pointer releases it.
     pub is_managed: bool,
     pub is_in_loop: bool,
+    /// It was made on the way from `main`, so we know how often that happens.
+    pub is_from_main: bool,
     /// What its address varies with.
     pub vary: Vary,
     pub state: Slot,
@@ -62,6 +64,11 @@ pub struct Block<'a> {
     pub is_held_by_main: Cell<bool>,
     /// Some command has referred to it.
     pub is_in_use: Cell<bool>,
+    /// The host updates it with atomic operations.
+    pub has_host_atomics: Cell<bool>,
+    /// The code asks which kind of memory it is.
+    pub is_kind_asked: Cell<bool>,
+    pub garbage: Cell<Garbage>,
     /// The variable that it is the address of.
     pub variable: Option<Operand<'a>>,
     pub contents: Cell<&'a [Content<'a>]>,
@@ -70,6 +77,15 @@ pub struct Block<'a> {
     pub deleter: Cell<Option<Operand<'a>>>,
     /// The latest buffer built on it.
     pub buffer: Cell<Option<&'a Buffer<'a>>>,
+}
+
+/// What became of the results that a kernel computed from memory that nothing had written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Garbage {
+    None,
+    /// The block holds those of the command with this key.
+    From(usize),
+    WasRead,
 }
 
 /// An element that is followed, because it is a pointer or an object.
@@ -179,12 +195,28 @@ impl<'a> Block<'a> {
         Pointer { block: Same(self), offset: Int::ZERO }
     }
 
+    /// `reader` is the key of a command. One that runs again on its own garbage shows it to nobody.
+    pub fn note_read_by(&self, reader: usize) {
+        if matches!(self.garbage.get(), Garbage::From(writer) if writer != reader) {
+            self.garbage.set(Garbage::WasRead);
+        }
+    }
+
     /// Whether two accessors are to one buffer, and one of them may write.
     pub fn conflicts_with(&self, other: &Self) -> bool {
         let Some((one, other)) = self.accessor.zip(other.accessor) else { return false };
         one.buffer.is_some()
             && one.buffer.map(Same) == other.buffer.map(Same)
             && [one.mode, other.mode] != [Some(AccessMode::Read); 2]
+    }
+
+    /// Plain host memory, where the code does not show that it knows.
+    pub fn is_taken_for_usm(&self) -> bool {
+        self.origin.is_plain_host_memory() && !self.is_kind_asked.get()
+    }
+
+    pub fn is_accessor_to(&self, buffer: &'a Buffer<'a>) -> bool {
+        self.accessor.and_then(|it| it.buffer).map(Same) == Some(Same(buffer))
     }
 
     pub fn is_known_writer(&self) -> bool {

@@ -8,7 +8,9 @@ mod site;
 mod value;
 
 pub use condition::{Assumption, Path, Test, Truth};
-pub use memory::{Access, AccessKind, AccessMode, AccessorInfo, Block, Content, Extent, Origin, Pointer, UsmKind};
+pub use memory::{
+    Access, AccessKind, AccessMode, AccessorInfo, Block, Content, Extent, Garbage, Origin, Pointer, UsmKind,
+};
 pub use number::{Atom, AtomKind, IdKind, Int, Numbers, Term, Vary};
 pub use runtime::{Buffer, Command, CommandKind, Context, Order, Queue, Use};
 pub use site::{Call, CallKind, Site};

@@ -88,6 +88,13 @@ pub struct Buffer<'a> {
     /// We cannot tell when it dies, or what it does with its host data.
     pub is_untracked: Cell<bool>,
     pub writes_back: Cell<bool>,
+    pub has_accessors: Cell<bool>,
+    /// An accessor may have changed its contents.
+    pub is_modified: Cell<bool>,
+    /// A host accessor was made after the last command that may change it.
+    pub is_read_back: Cell<bool>,
+    /// Its host data was released when it had no more use for it.
+    pub was_done_with_data: Cell<bool>,
 }
 
 impl Command<'_> {

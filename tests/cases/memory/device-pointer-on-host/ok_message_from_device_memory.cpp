@@ -1,0 +1,15 @@
+// MPI may be given device memory.
+// oracle: ok
+#include <sycl/sycl.hpp>
+#include <mpi.h>
+int main(int argc, char **argv) {
+  MPI_Init(&argc, &argv);
+  sycl::queue q;
+  int *part = sycl::malloc_device<int>(1, q), total = 0;
+  q.single_task([=] { *part = 1; }).wait();
+  MPI_Allreduce(part, &total, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  q.wait();
+  sycl::free(part, q);
+  MPI_Finalize();
+  return total > 0 ? 0 : 1;
+}

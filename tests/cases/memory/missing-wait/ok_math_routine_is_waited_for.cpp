@@ -1,0 +1,16 @@
+// The event of a oneMKL routine covers what it depends on.
+// oracle: ok
+#include <sycl/sycl.hpp>
+#include <oneapi/mkl.hpp>
+int main() {
+  sycl::queue q;
+  float *x = sycl::malloc_shared<float>(64, q), *norm = sycl::malloc_shared<float>(1, q);
+  sycl::event filled = q.fill(x, 1.0f, 64);
+  *norm = 0;
+  oneapi::mkl::blas::nrm2(q, 64, x, 1, norm, {filled}).wait();
+  const float seen = *norm;
+  q.wait();
+  sycl::free(x, q);
+  sycl::free(norm, q);
+  return seen == 8 ? 0 : 1;
+}
