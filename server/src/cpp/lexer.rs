@@ -1,4 +1,8 @@
+use std::cell::Cell;
+use std::hash::BuildHasher;
 use std::sync::LazyLock;
+
+use rustc_hash::FxBuildHasher;
 
 use super::token::{Kind, Marks, Symbol, Token, is_keyword, symbol};
 
@@ -185,9 +189,21 @@ impl Iterator for Lexer<'_> {
             _ if is_word_byte(first) => self.word(start),
             _ => (start + operator_length(first, self.byte(start + 1), self.byte(start + 2)), Kind::Operator),
         };
-        let text = if end == start + 1 { ASCII[usize::from(first)] } else { self.text[start..end].into() };
+        let text = if end == start + 1 { ASCII[usize::from(first)] } else { intern(&self.text[start..end]) };
         Some(self.token(start, end, text, kind))
     }
+}
+
+/// The table of all symbols is locked and large, so the latest are kept at hand.
+fn intern(text: &str) -> Symbol {
+    const SLOTS: usize = 4096;
+    thread_local!(static LATEST: [Cell<Option<Symbol>>; SLOTS] = const { [const { Cell::new(None) }; SLOTS] });
+    LATEST.with(|latest| {
+        let slot = &latest[FxBuildHasher.hash_one(text.as_bytes()) as usize % SLOTS];
+        let symbol = slot.get().filter(|known| *known == text).unwrap_or_else(|| text.into());
+        slot.set(Some(symbol));
+        symbol
+    })
 }
 
 fn is_word_byte(byte: u8) -> bool {

@@ -125,7 +125,7 @@ impl Lowering<'_> {
                 let label = node.field("value").map(|label| self.unevaluated(|it| it.expression(label)));
                 cases.push((label, self.sequence(node.children().filter(|it| it.role() != "value"))));
             } else if let Some((_, statements)) = cases.last_mut() {
-                statements.push(self.statement(node));
+                statements.extend(self.sequence(std::iter::once(node)));
             }
         }
         cases

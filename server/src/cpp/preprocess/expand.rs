@@ -1,6 +1,6 @@
 //! Macro replacement.
 
-use ustr::UstrMap;
+use ustr::{UstrMap, UstrSet};
 
 use super::lexed::Macro;
 use crate::cpp::lexer::Lexer;
@@ -16,7 +16,8 @@ pub(super) struct Expander<'e, 'm> {
     /// Tokens that replacement may still produce or move.
     fuel: &'e mut usize,
     depth: usize,
-    pub used: Macros<'m>,
+    /// The words that `##` made.
+    pub pasted: UstrSet,
 }
 
 /// Replacements waiting to be rescanned, in reverse, ahead of the rest of the text.
@@ -29,7 +30,7 @@ impl<'e, 'm> Expander<'e, 'm> {
     pub const FUEL: usize = MAX_TOKENS;
 
     pub fn new(macros: &'e Macros<'m>, fuel: &'e mut usize) -> Self {
-        Self { macros, active: Vec::new(), fuel, depth: 0, used: Macros::default() }
+        Self { macros, active: Vec::new(), fuel, depth: 0, pasted: UstrSet::default() }
     }
 
     pub fn expand(&mut self, tokens: &[Token], output: &mut Vec<Token>) -> Result<(), Limit> {
@@ -41,7 +42,6 @@ impl<'e, 'm> Expander<'e, 'm> {
                 output.push(token);
                 continue;
             };
-            self.used.insert(definition.name, definition);
             if self.active.contains(&token.text) {
                 token.marks |= Marks::PAINTED;
                 output.push(token);
@@ -177,7 +177,8 @@ impl<'e, 'm> Expander<'e, 'm> {
                 let joined = format!("{}{}", output[before - 1].text, output[before].text);
                 self.spend(joined.len())?;
                 let marks = output[before - 1].marks & Marks::AFTER_SPACE;
-                output.splice(before - 1..=before, Lexer::new(&joined).map(|it| placed(Token { marks, ..it })));
+                let made = Lexer::new(&joined).inspect(|it| self.pasted.extend(it.is_word().then_some(it.text)));
+                output.splice(before - 1..=before, made.map(|it| placed(Token { marks, ..it })));
             }
             left_is_empty = is_empty && (left_is_empty || !pasting);
             pasting = false;

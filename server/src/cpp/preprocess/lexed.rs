@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHasher;
 
+use super::text::Pastings;
 use crate::cpp::lexer::Lexer;
 use crate::cpp::parsed::Variants;
 use crate::cpp::token::{Kind, Marks, Symbol, Token, symbol, text_at};
@@ -20,6 +21,7 @@ pub struct Lexed {
     pub(super) parts: Vec<Part>,
     pub(super) limit: Option<Limit>,
     pub(super) variants: Variants,
+    pub(super) pastings: Pastings,
 }
 
 pub(super) struct Part {
@@ -66,7 +68,8 @@ impl Lexed {
         }
         tokens.shrink_to_fit();
         let variants = previous.map(|previous| previous.variants.successor()).unwrap_or_default();
-        Self { source, id: NEXT_ID.fetch_add(1, Ordering::Relaxed), parts: split(&tokens), tokens, limit, variants }
+        let (id, pastings) = (NEXT_ID.fetch_add(1, Ordering::Relaxed), Pastings::default());
+        Self { source, id, parts: split(&tokens), tokens, limit, variants, pastings }
     }
 
     /// The macros of this file that spell one of some names.

@@ -10,19 +10,21 @@ mod expand;
 mod lexed;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashSet, FxHasher};
+use rustc_hash::FxHashSet;
 use typed_arena::Arena;
 
 pub use branches::SkippedBranch;
 use expand::{Expander, Macros};
 pub use lexed::Lexed;
-use lexed::{Part, PartKind};
+use lexed::PartKind;
+use text::Text;
 
 use super::parsed::Variants;
 use super::token::{Kind, Token, spell};
@@ -98,18 +100,6 @@ struct Replay<'m> {
     /// Directives followed and tokens moved, in all files.
     steps: Cell<usize>,
     result: Preprocessed,
-}
-
-/// The active text of one file and of those spliced into it.
-#[derive(Default)]
-struct Text<'m> {
-    sources: Vec<&'m Lexed>,
-    /// Runs since the macros last changed, each with the index of its source.
-    pending: Vec<(u8, &'m Part)>,
-    segments: Vec<(Vec<(u8, &'m Part)>, Macros<'m>)>,
-    key: FxHasher,
-    open_brackets: i32,
-    pasted: usize,
 }
 
 impl<'m> Replay<'m> {
@@ -233,62 +223,5 @@ impl<'m> Replay<'m> {
             (open, rest) if open.is("<") => Some((spell(&rest[..rest.iter().position(|it| it.is(">"))?]), true)),
             _ => None,
         }
-    }
-
-    /// Ends a segment, noting the macros that it can reach.
-    fn flush(&mut self, text: &mut Text<'m>) {
-        if text.pending.is_empty() {
-            return;
-        }
-        let runs = std::mem::take(&mut text.pending);
-        let mut used = Macros::default();
-        let mut queue = Vec::new();
-        for (_, part) in &runs {
-            if let PartKind::Text { names, .. } = &part.kind {
-                queue.extend(names.iter().filter_map(|name| self.macros.get(name).copied()));
-            }
-        }
-        while let Some(definition) = queue.pop() {
-            if used.insert(definition.name, definition).is_none() {
-                self.spend(definition.body.len());
-                queue.extend(definition.body.iter().filter_map(|token| self.macros.get(&token.text).copied()));
-            }
-        }
-        if used.values().any(|definition| definition.pastes) {
-            // Pasting makes names that no text shows.
-            let mut fuel = Expander::FUEL - text.pasted;
-            let mut expander = Expander::new(&self.macros, &mut fuel);
-            let tokens = text.tokens_of(&runs);
-            let _ = expander.expand(&tokens, &mut Vec::new());
-            used.extend(expander.used);
-            self.spend(tokens.len() + Expander::FUEL - text.pasted - fuel);
-            text.pasted = Expander::FUEL - fuel;
-        }
-        used.values().fold(0u64, |sum, definition| sum.wrapping_add(definition.hash)).hash(&mut text.key);
-        text.segments.push((runs, used));
-    }
-}
-
-impl Text<'_> {
-    fn tokens_of(&self, runs: &[(u8, &Part)]) -> Vec<Token> {
-        let mut tokens = Vec::with_capacity(runs.iter().map(|(_, part)| part.tokens.len()).sum());
-        for &(source, part) in runs {
-            let run = &self.sources[usize::from(source)].tokens[part.tokens.clone()];
-            tokens.extend(run.iter().map(|&token| Token { source, ..token }));
-        }
-        tokens
-    }
-
-    fn expand(&self) -> Result<Vec<Token>, Limit> {
-        let (mut output, mut fuel) = (Vec::new(), Expander::FUEL);
-        for (runs, macros) in &self.segments {
-            if output.len() + runs.iter().map(|(_, part)| part.tokens.len()).sum::<usize>() > super::MAX_TOKENS {
-                return Err(Limit::Tokens);
-            }
-            let tokens = self.tokens_of(runs);
-            output.reserve(tokens.len());
-            Expander::new(macros, &mut fuel).expand(&tokens, &mut output)?;
-        }
-        Ok(output)
     }
 }
