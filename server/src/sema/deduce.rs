@@ -95,7 +95,7 @@ impl<'a> Sema<'_, 'a> {
                 (None, None) if parameter.is_pack => Ty::UnknownPack,
                 (None, None) => Ty::Unknown,
             };
-            scope.bind_type(self.types.arena, parameter.name, ty);
+            scope.bind_type(self.types, parameter.name, ty);
             arguments.push(ty);
         }
         (scope, arguments)
@@ -108,7 +108,7 @@ impl<'a> Sema<'_, 'a> {
     ) -> Ty<'a> {
         let mut scope = deduction.scope;
         for (parameter, slot) in deduction.parameters.iter().zip(&deduction.slots) {
-            scope.bind_type(self.types.arena, parameter.name, slot.unwrap_or_default());
+            scope.bind_type(self.types, parameter.name, slot.unwrap_or_default());
         }
         resolve(self, &scope)
     }

@@ -44,7 +44,7 @@ impl<'a> Sema<'_, 'a> {
             let mut scope = outer;
             own.iter()
                 .zip(callee.arguments)
-                .for_each(|(parameter, ty)| scope.bind_type(self.types.arena, parameter.name, *ty));
+                .for_each(|(parameter, ty)| scope.bind_type(self.types, parameter.name, *ty));
             let declared = Declared { decl: candidate.decl, scope: outer };
             let other = Callee { declared, function, arguments: callee.arguments, scope };
             if own.len() == callee.arguments.len() && self.redeclares(callee, &other) {
@@ -93,7 +93,7 @@ impl<'a> Sema<'_, 'a> {
         let mut scope = definition.scope;
         for parameter in definition.decl.templates.iter().flatten() {
             scope.bind_type(
-                self.types.arena,
+                self.types,
                 parameter.name,
                 if parameter.is_pack { Ty::UnknownPack } else { Ty::Parameter(parameter.name) },
             );

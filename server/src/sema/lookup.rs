@@ -19,6 +19,18 @@ pub(super) enum Search {
     },
 }
 
+/// What a class and its bases say of a name.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Member<'a> {
+    Found(Entity<'a>),
+    Absent,
+    /// From a base that the project does not define.
+    MayBeInherited,
+    /// The search hit a limit.
+    #[default]
+    Unsettled,
+}
+
 impl<'a> Sema<'_, 'a> {
     /// The template arguments of the last segment are left to the caller.
     pub fn lookup(&mut self, path: &'a Path, scope: &Scope<'a>) -> Entity<'a> {
@@ -34,7 +46,7 @@ impl<'a> Sema<'_, 'a> {
         let Some(first) = segments.first() else { return Entity::Unknown };
         let mut entity = match first.arguments.as_deref() {
             Some([TemplateArgument::Value(operand)]) if first.name == symbol!("decltype") => {
-                Entity::Type(self.evaluator.type_of(operand, scope))
+                Entity::Type(self.decltype(operand, scope))
             }
             _ if is_global => self.in_namespace(symbol!(""), first.name, scope),
             _ => self.unqualified(first.name, segments.len() > 1, scope),
@@ -64,9 +76,9 @@ impl<'a> Sema<'_, 'a> {
                 Meaning::Entity(entity) if binding.name == name && fits(&entity) => return entity,
                 Meaning::Entity(_) => {}
                 Meaning::UsingNamespace(namespace) => opened.push(namespace),
-                Meaning::Members(class) => match self.class_member(class, name, &mut may_be_inherited) {
-                    Some(entity) if fits(&entity) => return entity,
-                    _ => {}
+                Meaning::Members(class) => match self.class_member(class, name) {
+                    Member::Found(entity) if fits(&entity) => return entity,
+                    member => may_be_inherited |= matches!(member, Member::MayBeInherited),
                 },
             }
         }
@@ -123,8 +135,12 @@ impl<'a> Sema<'_, 'a> {
                 return Entity::Namespace(namespace);
             }
         }
-        let open: Vec<Symbol> =
-            opened.iter().map(|(_, target)| *target).chain([here]).map(|it| self.evaluator.canonical(it)).collect();
+        let open: Vec<Symbol> = opened
+            .iter()
+            .map(|(_, target)| *target)
+            .chain(enclosing(here))
+            .map(|it| self.evaluator.canonical(it))
+            .collect();
         Entity::External(self.evaluator.library_name(name, &open))
     }
 
@@ -193,47 +209,62 @@ impl<'a> Sema<'_, 'a> {
 
     pub fn member(&mut self, owner: Ty<'a>, name: Symbol) -> Entity<'a> {
         match owner {
-            Ty::Class(instance) => self.class_member(instance.0, name, &mut false).unwrap_or_else(|| {
+            Ty::Class(instance) if let Member::Found(entity) = self.class_member(instance.0, name) => entity,
+            Ty::Class(instance) => {
                 let library = self.bases(instance.0).iter().find(|base| matches!(base, Ty::External(_)));
                 library.map_or(Entity::Unknown, |base| Entity::ExternalMember(base, name))
-            }),
+            }
             Ty::External(_) => Entity::ExternalMember(self.types.arena.alloc(owner), name),
             _ => Entity::Unknown,
         }
     }
 
-    fn class_member(
-        &mut self,
-        class: &'a Instance<'a>,
-        name: Symbol,
-        may_be_inherited: &mut bool,
-    ) -> Option<Entity<'a>> {
+    fn class_member(&mut self, class: &'a Instance<'a>, name: Symbol) -> Member<'a> {
+        if let Some(&known) = self.types.members.borrow().get(&(Same(class), name)) {
+            return known;
+        }
+        let member = self.search_class(class, name);
+        let is_resolving_bases = class.bases.get().is_some_and(|bases| bases.len() < class.class.bases.len());
+        if !is_resolving_bases && !matches!(member, Member::Unsettled) {
+            self.types.members.borrow_mut().insert((Same(class), name), member);
+        }
+        member
+    }
+
+    fn search_class(&mut self, class: &'a Instance<'a>, name: Symbol) -> Member<'a> {
         if name == class.name() {
-            return Some(Entity::TypeName(self.own_declarations(class)));
+            return Member::Found(Entity::TypeName(self.own_declarations(class)));
         }
         let found: Found =
             class.members().filter(|it| it.decl.name == name && !it.decl.is(Specifiers::FRIEND)).collect();
         if !found.is_empty() {
             let is_callable = found[0].decl.function().is_some() || found[0].needs_object();
-            return if class.is_uncertain && !is_callable { Some(Entity::Unknown) } else { self.entity_of(found) };
+            let entity = if class.is_uncertain && !is_callable { Some(Entity::Unknown) } else { self.entity_of(found) };
+            return entity.map_or(Member::Absent, Member::Found);
         }
-        self.bases(class).iter().find_map(|base| match base.instance() {
-            Some(base) if name == base.name() => Some(Entity::Type(Ty::Class(Same(base)))),
-            Some(base) => self.nested(|it| it.class_member(base, name, may_be_inherited)),
-            None => {
-                *may_be_inherited |= !base.is_unknown();
-                None
+        let mut outcome = Member::Absent;
+        for base in self.bases(class) {
+            match base.instance() {
+                Some(base) if name == base.name() => return Member::Found(Entity::Type(Ty::Class(Same(base)))),
+                Some(base) => match self.nested(|it| it.class_member(base, name)) {
+                    found @ Member::Found(_) => return found,
+                    Member::Absent => {}
+                    other => outcome = other,
+                },
+                None if base.is_unknown() => {}
+                None => outcome = Member::MayBeInherited,
             }
-        })
+        }
+        outcome
     }
 
     /// Functions that the types of the arguments bring into view.
     pub fn associated_functions(&mut self, name: Symbol, arguments: &[Ty<'a>], unit: &'a Unit) -> Vec<Declared<'a>> {
         let mut functions = Vec::new();
+        let declared = std::cell::LazyCell::new(|| declarations(unit, name));
         for class in arguments.iter().filter_map(|ty| ty.pointee().unwrap_or(*ty).instance()) {
             let friends = class.members().filter(|it| it.decl.name == name && it.decl.is(Specifiers::FRIEND));
-            let beside =
-                declarations(unit, name).into_iter().filter(|it| it.scope.namespace == class.declared.scope.namespace);
+            let beside = declared.iter().copied().filter(|it| it.scope.namespace == class.declared.scope.namespace);
             functions.extend(friends.chain(beside).filter(|it| it.decl.function().is_some()));
         }
         functions

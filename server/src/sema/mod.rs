@@ -51,21 +51,25 @@ pub trait Evaluator<'a> {
 /// A unit, a namespace, a name, and how the name is looked up from there.
 type GlobalKey<'a> = (Same<'a, Unit>, Symbol, Symbol, lookup::Search);
 
-type InstanceKey<'a> = (Same<'a, Decl>, &'a [Ty<'a>], Option<Same<'a, Binding<'a>>>);
+type Bindings<'a> = Option<Same<'a, Binding<'a>>>;
+type Memo<K, V> = RefCell<FxHashMap<K, V>>;
 
 /// Storage for the types of one analysis.
 pub struct Types<'a> {
     pub arena: &'a Bump,
-    instances: RefCell<FxHashMap<InstanceKey<'a>, Ty<'a>>>,
-    globals: RefCell<FxHashMap<GlobalKey<'a>, Entity<'a>>>,
-    joined: RefCell<FxHashMap<(Symbol, Symbol), Symbol>>,
+    instances: Memo<(Same<'a, Decl>, &'a [Ty<'a>], Bindings<'a>), Ty<'a>>,
+    globals: Memo<GlobalKey<'a>, Entity<'a>>,
+    members: Memo<(Same<'a, Instance<'a>>, Symbol), lookup::Member<'a>>,
+    bindings: Memo<(Bindings<'a>, Symbol, Ty<'a>), &'a Binding<'a>>,
+    decltypes: Memo<(Same<'a, Expr>, Same<'a, Unit>, Bindings<'a>), Ty<'a>>,
+    joined: Memo<(Symbol, Symbol), Symbol>,
     depth: Cell<u32>,
 }
 
 impl<'a> Types<'a> {
     pub fn new(arena: &'a Bump) -> Self {
-        let (instances, globals, joined, depth) = Default::default();
-        Self { arena, instances, globals, joined, depth }
+        let (instances, globals, members, bindings, decltypes, joined, depth) = Default::default();
+        Self { arena, instances, globals, members, bindings, decltypes, joined, depth }
     }
 }
 

@@ -156,7 +156,7 @@ impl<'a> Sema<'_, 'a> {
         let own = declared.decl.template_parameters();
         let arguments: Vec<Ty> =
             own.iter().map(|it| if it.is_pack { Ty::UnknownPack } else { Ty::Parameter(it.name) }).collect();
-        own.iter().zip(&arguments).for_each(|(parameter, ty)| scope.bind_type(self.types.arena, parameter.name, *ty));
+        own.iter().zip(&arguments).for_each(|(parameter, ty)| scope.bind_type(self.types, parameter.name, *ty));
         Some(Callee { declared, function: declared.decl.function()?, arguments: self.keep(&arguments), scope })
     }
 }

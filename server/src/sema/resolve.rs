@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Entity, External, Meaning, Same, Scope, Sema, Ty};
 use crate::cpp::Symbol;
-use crate::cpp::ir::{DeclKind, ExprKind, Loc, Scalar, TemplateArgument, TemplateParameter, Type};
+use crate::cpp::ir::{DeclKind, Expr, ExprKind, Loc, Scalar, TemplateArgument, TemplateParameter, Type};
 
 const MAX_ARGUMENTS: usize = 128;
 
@@ -21,7 +21,7 @@ impl<'a> Sema<'_, 'a> {
             Type::Void => Ty::Void,
             Type::Function => Ty::Function,
             Type::Scalar(scalar) => Ty::Scalar(*scalar),
-            Type::Decltype(operand) => self.evaluator.type_of(operand, scope),
+            Type::Decltype(operand) => self.decltype(operand, scope),
             Type::Const(inner) => match self.resolve(inner, scope) {
                 Ty::Unknown => Ty::Unknown,
                 inner => Ty::Const(arena.alloc(inner)),
@@ -41,6 +41,21 @@ impl<'a> Sema<'_, 'a> {
                 (entity, _) => self.as_type(entity, path.last().arguments.as_deref(), scope),
             },
         }
+    }
+
+    pub(super) fn decltype(&mut self, operand: &'a Expr, scope: &Scope<'a>) -> Ty<'a> {
+        let (key, decltypes) = ((Same(operand), Same(scope.unit), scope.bindings.map(Same)), &self.types.decltypes);
+        if let Some(&known) = decltypes.borrow().get(&key) {
+            return known;
+        }
+        // A result type that recurs on unknown arguments comes back to itself, and stays unknown.
+        decltypes.borrow_mut().insert(key, Ty::Unknown);
+        let ty = self.evaluator.type_of(operand, scope);
+        match self.evaluator.step() {
+            true => decltypes.borrow_mut().insert(key, ty),
+            false => decltypes.borrow_mut().remove(&key),
+        };
+        ty
     }
 
     pub fn as_type(
@@ -153,7 +168,7 @@ impl<'a> Sema<'_, 'a> {
                 (None, Some(default)) => self.argument(default, scope),
                 (None, None) => Ty::Unknown,
             };
-            scope.bind_type(self.types.arena, parameter.name, ty);
+            scope.bind_type(self.types, parameter.name, ty);
             ty
         };
         parameters.iter().map(bind).collect()

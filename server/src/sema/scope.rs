@@ -1,6 +1,6 @@
 use bumpalo::Bump;
 
-use super::{Instance, Ty, Unit};
+use super::{Instance, Same, Ty, Types, Unit};
 use crate::cpp::ir::{Decl, Specifiers};
 use crate::cpp::{Code, Symbol, qualify};
 
@@ -65,8 +65,12 @@ impl<'a> Scope<'a> {
         self.bindings = Some(arena.alloc(Binding { name, meaning, outer: self.bindings }));
     }
 
-    pub fn bind_type(&mut self, arena: &'a Bump, name: Symbol, ty: Ty<'a>) {
-        self.bind(arena, name, Meaning::Entity(Entity::Type(ty)));
+    /// Equal arguments give one scope, so what was worked out in it is found again.
+    pub fn bind_type(&mut self, types: &Types<'a>, name: Symbol, ty: Ty<'a>) {
+        let (outer, meaning) = (self.bindings, Meaning::Entity(Entity::Type(ty)));
+        let mut known = types.bindings.borrow_mut();
+        let make = || &*types.arena.alloc(Binding { name, meaning, outer });
+        self.bindings = Some(known.entry((outer.map(Same), name, ty)).or_insert_with(make));
     }
 
     pub fn bindings(&self) -> impl Iterator<Item = &'a Binding<'a>> + use<'a> {

@@ -75,7 +75,7 @@ impl Unit {
 /// A namespace and those around it, ending with the global one.
 pub(super) fn enclosing(namespace: Symbol) -> impl Iterator<Item = Symbol> {
     std::iter::successors(Some(namespace), |inner| {
-        (!inner.is_empty()).then(|| inner.rsplit_once("::").map_or(symbol!(""), |(outer, _)| outer.into()))
+        (!inner.is_empty()).then(|| inner.rfind(':').map_or(symbol!(""), |colon| inner[..colon - 1].into()))
     })
 }
 
