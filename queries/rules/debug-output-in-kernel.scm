@@ -7,6 +7,7 @@
 ; help: remove the call, or put it behind a debugging macro
 ; severity: warning
 ; in: device
+; only-near: printf
 
 (call_expression
   function: [(identifier) (qualified_identifier)] @finding

@@ -6,6 +6,7 @@
 ; message: `{finding}` opens the namespace for the rest of the file, and for any file that includes it
 ; help: write `sycl::` before each name, or move the directive into the function that needs it
 ; severity: warning
+; only-near: using
 
 (translation_unit
   (using_declaration "namespace" [(identifier) (qualified_identifier)] @name) @finding

@@ -7,33 +7,15 @@
 ; help: if the host does not need the result inside the loop, use an in-order queue and wait once after it
 ; severity: hint
 ; in: host
+; only-near: wait wait_and_throw
 
-(for_statement
+((_
   body: (compound_statement
     (expression_statement
       (call_expression
         function: (field_expression
           argument: (call_expression function: (field_expression field: (_) @command))
-          field: (field_identifier) @finding))))
-  (#any-of? @finding "wait" "wait_and_throw")
-  (#match? @command "^(submit|parallel_for|single_task|memcpy|copy|memset|fill)($|<)"))
-
-(for_range_loop
-  body: (compound_statement
-    (expression_statement
-      (call_expression
-        function: (field_expression
-          argument: (call_expression function: (field_expression field: (_) @command))
-          field: (field_identifier) @finding))))
-  (#any-of? @finding "wait" "wait_and_throw")
-  (#match? @command "^(submit|parallel_for|single_task|memcpy|copy|memset|fill)($|<)"))
-
-(while_statement
-  body: (compound_statement
-    (expression_statement
-      (call_expression
-        function: (field_expression
-          argument: (call_expression function: (field_expression field: (_) @command))
-          field: (field_identifier) @finding))))
+          field: (field_identifier) @finding))))) @loop
+  (#match? @loop "^(for|while)\\b")
   (#any-of? @finding "wait" "wait_and_throw")
   (#match? @command "^(submit|parallel_for|single_task|memcpy|copy|memset|fill)($|<)"))

@@ -14,6 +14,9 @@ use crate::source::SourceFile;
 /// Once more source than this is held in parsed form, the files that were used longest ago are dropped.
 const MAX_CACHED_BYTES: usize = 3 << 20;
 
+/// So is a file that none of this many analyses in a row has used.
+const MAX_IDLE_ANALYSES: u64 = 64;
+
 const UNIT_EXTENSIONS: [&str; 5] = ["cpp", "cc", "cxx", "c++", "c"];
 const OTHER_EXTENSIONS: [&str; 9] = ["sycl", "h", "hh", "hpp", "hxx", "inl", "inc", "ipp", "tpp"];
 
@@ -45,7 +48,7 @@ pub(super) type PathMap<T> = DashMap<PathBuf, T, FxBuildHasher>;
 pub(super) struct Files {
     buffers: PathMap<Arc<SourceFile>>,
     lexed: PathMap<Cached>,
-    clock: AtomicU64,
+    analyses: AtomicU64,
     cached_bytes: AtomicUsize,
 }
 
@@ -85,7 +88,7 @@ impl Files {
     }
 
     pub fn lexed(&self, path: &Path) -> io::Result<Arc<Lexed>> {
-        let last_used = self.clock.fetch_add(1, Ordering::Relaxed);
+        let last_used = self.analyses.load(Ordering::Relaxed);
         if let Some(mut cached) = self.lexed.get_mut(path).filter(|cached| !cached.is_stale) {
             cached.last_used = last_used;
             return Ok(cached.lexed.clone());
@@ -106,12 +109,16 @@ impl Files {
 
     /// Call it between analyses: one of them must see one version of each file.
     pub fn trim(&self) {
-        if self.cached_bytes.load(Ordering::Relaxed) <= MAX_CACHED_BYTES {
+        let now = self.analyses.fetch_add(1, Ordering::Relaxed);
+        let oldest_kept = if self.cached_bytes.load(Ordering::Relaxed) > MAX_CACHED_BYTES {
+            let mut ages: Vec<u64> = self.lexed.iter().map(|cached| cached.last_used).collect();
+            ages.sort_unstable();
+            ages.get(ages.len() / 3).map_or(0, |age| now.min(age + 1))
+        } else if now.is_multiple_of(MAX_IDLE_ANALYSES / 4) {
+            now.saturating_sub(MAX_IDLE_ANALYSES)
+        } else {
             return;
-        }
-        let mut ages: Vec<u64> = self.lexed.iter().map(|cached| cached.last_used).collect();
-        ages.sort_unstable();
-        let oldest_kept = ages.get(ages.len() / 3).copied().unwrap_or(0);
+        };
         self.lexed.retain(|path, cached| {
             let is_kept = cached.last_used >= oldest_kept
                 || Arc::strong_count(&cached.lexed) > 1

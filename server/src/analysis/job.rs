@@ -2,39 +2,24 @@
 //! that show more SYCL code. Configurations are never merged.
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
 use std::io::ErrorKind;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use bumpalo::Bump;
-use rustc_hash::FxHashSet;
 use typed_arena::Arena;
 
-use super::configuration::Configuration;
 use super::files::is_unit;
-use super::linking::Linker;
-use super::units::{Assumed, DEVICE_PASS};
-use super::{Analyzer, Report, summary};
+use super::pass::{Pass, Start, incomplete};
+use super::units::Assumed;
+use super::{Analyzer, Report};
+use crate::cpp::Token;
 use crate::cpp::preprocess::SkippedBranch;
-use crate::cpp::{Parsed, Token};
-use crate::finding::{self, Finding, Group, Severity};
-use crate::rules::{self, ANALYSIS_INCOMPLETE};
-use crate::sema::{Scope, Types, Unit};
+use crate::finding::{self, Finding, Severity};
 use crate::source::{Location, SourceFile};
-use crate::sycl::engine::Machine;
-use crate::sycl::facts::Facts;
-use crate::sycl::model::Numbers;
 
 const MAX_CONFIGURATIONS: usize = 8;
 /// Includers that are tried as a header's context.
 const MAX_CONTEXTS: usize = 3;
-/// Reserved once for the engine. At the end of a short stack, every call would map and unmap an extension.
-pub(super) const STACK_BYTES: usize = 32 << 20;
-
-fn parse_of<'u>(unit: &'u Unit, path: &Path) -> Option<&'u Arc<Parsed>> {
-    unit.text.files.iter().rfind(|file| file.sources[0].path == path)
-}
 
 fn shows_more_sycl(branch: &SkippedBranch) -> bool {
     let is_telling = |token: &Token| {
@@ -71,8 +56,19 @@ impl Analyzer {
         report.dependencies.sort_unstable_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
         report.dependencies.dedup();
         report.findings = finding::merge(report.findings);
-        self.files.trim();
+        if report.statistics.sycl_files > 0 {
+            self.files.trim();
+        }
         report.settled()
+    }
+
+    /// A quick look at the functions in some bytes of a file: in one configuration, and without other units.
+    pub fn draft(&self, path: &Path, bytes: Range<u32>) -> Option<Report> {
+        let (context, assumed, kept) = (&self.context_of(path)?, &Assumed::new(), &Arena::new());
+        let pass =
+            Pass { analyzer: self, path, context, assumed, configuration: &self.configuration(Some(context)), kept };
+        let report = pass.on_both_sides(&self.unit(context, assumed).ok()?, &Start::Near(bytes));
+        Some(Report { findings: finding::merge(report.findings), ..report })
     }
 
     /// The file to compile in order to see this one, if it has to do with SYCL.
@@ -111,7 +107,9 @@ impl Analyzer {
                 Ok(unit) => unit,
                 Err(error) => return Report { unreadable: vec![(context.into(), error.to_string())], ..report },
             };
-            let mut pass = self.both_passes(path, context, &unit, &assumed, &configuration, &kept);
+            let pass =
+                Pass { analyzer: self, path, context, assumed: &assumed, configuration: &configuration, kept: &kept };
+            let mut pass = pass.report(&unit);
             if let Some(branch) = &branch {
                 let old: BTreeSet<_> =
                     report.findings.iter().map(|old| (old.rule.clone(), old.location.clone())).collect();
@@ -139,98 +137,6 @@ impl Analyzer {
         report.statistics.sycl_bytes = self.files.lexed(path).map_or(0, |file| file.source.text.len());
         report
     }
-
-    /// The compiler reads a file twice. Where that matters, device rules go by one reading and memory rules by the other.
-    fn both_passes(
-        &self,
-        path: &Path,
-        context: &Path,
-        host: &Arc<Unit>,
-        assumed: &Assumed,
-        configuration: &Configuration,
-        kept: &Arena<Arc<Unit>>,
-    ) -> Report {
-        let (mut report, used) = self.run(path, host, assumed, configuration, kept);
-        let assumed = [&assumed[..], &[(DEVICE_PASS.into(), 1)]].concat();
-        let Some(Ok(device)) = host.text.tested.contains(&DEVICE_PASS.into()).then(|| self.unit(context, &assumed))
-        else {
-            return report;
-        };
-        kept.alloc(device.clone());
-        let is_same = |file: &&Arc<Parsed>| {
-            device.text.files.iter().any(|it| Arc::ptr_eq(it, file) || it.spelling == file.spelling)
-        };
-        if host.text.files.iter().filter(|file| used.contains(&Arc::as_ptr(file).addr())).all(|file| is_same(&file)) {
-            return report;
-        }
-        let (mut on_device, _) = self.run(path, &device, &assumed, configuration, kept);
-        let is_device_rule =
-            |finding: &Finding| rules::all().any(|rule| rule.group == Group::Device && rule.name == finding.rule);
-        report.findings.retain(|finding| !is_device_rule(finding));
-        on_device.findings.retain(is_device_rule);
-        for kernel in &mut report.insight.kernels {
-            kernel.hidden_from_device_pass = on_device.insight.kernels.iter().all(|it| it.body != kernel.body);
-        }
-        on_device.insight.kernels.clear();
-        (report.insight.external_calls, report.insight.device_functions) = Default::default();
-        report.statistics.unresolved_device_calls.clear();
-        report.joined(on_device)
-    }
-
-    /// Also gives the addresses of the parses whose code was run.
-    fn run(
-        &self,
-        path: &Path,
-        unit: &Arc<Unit>,
-        assumed: &Assumed,
-        configuration: &Configuration,
-        kept: &Arena<Arc<Unit>>,
-    ) -> (Report, Vec<usize>) {
-        let mut report = Report::default();
-        kept.alloc(unit.clone());
-        let limits = unit.text.limits.iter().filter(|(at, _)| at.path() == path || is_unit(path));
-        report.findings.extend(limits.map(|(at, limit)| incomplete(at.clone(), &limit.to_string())));
-        report.dependencies.extend(unit.text.read.iter().map(|file| file.source.path.clone()));
-        summary::note_missing_includes(unit, path, &mut report);
-        let Some((file, code)) = parse_of(unit, path).and_then(|file| Some((file, file.codes().next()?))) else {
-            return (report, Vec::new());
-        };
-
-        let arena = Bump::new();
-        let (types, numbers) = (Types::new(&arena), Numbers::new(&arena));
-        let (units, searched, candidates) = Default::default();
-        let linker = Linker { analyzer: self, kept, assumed, focus: path, units, searched, candidates };
-        let mut facts = Facts::new(&numbers, &configuration.dialect);
-        facts.checks_memory_kinds = unit.spells("usm_system_allocations");
-        facts.allows_function_pointers = configuration.allows_function_pointers || unit.spells("indirectly_callable");
-        facts.allows_virtual_functions = configuration.allows_virtual_functions || unit.spells("indirectly_callable");
-        facts.hints_at_device_copies = self.options.hint_at_device_copies;
-        let mut machine = Machine::new(facts, &types, &linker, Scope::of(unit, code), self.options.insight);
-        stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, || machine.run_file(unit, file));
-
-        let is_selected = |name: &str| {
-            self.options.opt_in_rules.iter().any(|it| it == name)
-                || name == "implicit-fp64" && configuration.lacks_doubles()
-        };
-        report.findings.extend(rules::check(&machine.facts, |rule| rule.on_by_default || is_selected(rule.name)));
-        report.findings.extend(
-            machine.coverage.limits.iter().map(|(site, limit)| incomplete(site.location(), &limit.to_string())),
-        );
-        summary::summarize(&machine.facts, &machine.coverage, self.options.insight, &mut report);
-        let linked = linker.units.borrow();
-        let read = linked.values().flatten().flat_map(|unit| &unit.text.read);
-        let read: FxHashSet<&OsStr> = read.map(|file| file.source.path.as_os_str()).collect();
-        report.dependencies.extend(read.into_iter().map(PathBuf::from));
-        report.dependencies.extend(linker.searched.take().iter().map(|path| path.to_path_buf()));
-        let used = machine
-            .coverage
-            .files
-            .iter()
-            .map(|file| std::ptr::from_ref(file.0).addr())
-            .chain([Arc::as_ptr(file).addr()])
-            .collect();
-        (report, used)
-    }
 }
 
 pub(super) fn failed(path: &Path, reason: &str) -> Report {
@@ -238,11 +144,6 @@ pub(super) fn failed(path: &Path, reason: &str) -> Report {
         findings: vec![incomplete(Location::new(&SourceFile::new(path, String::new()), 0..0), reason)],
         ..Report::default()
     }
-}
-
-fn incomplete(location: Location, reason: &str) -> Finding {
-    let finding = Finding::new(&ANALYSIS_INCOMPLETE, location, format!("this code was not checked, because {reason}"));
-    finding.help("split it up, or exclude the file in `sycl-analyzer.toml`")
 }
 
 /// A finding in a configuration that may never be built is a warning at most.

@@ -2,6 +2,7 @@
 //! name only crosses to a file beside the caller or the declaration, or to one that sees the declaration.
 
 use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,10 +13,10 @@ use super::Analyzer;
 use super::files::is_unit;
 use super::includes::nearness;
 use super::units::Assumed;
-use super::words::Words;
+use super::words::{Mention, Words};
 use crate::cpp::{Code, Parsed, Symbol};
 use crate::sema::{Same, Unit};
-use crate::sycl::engine::Program;
+use crate::sycl::engine::{Groups, Program};
 
 /// Files that are opened in search of one definition.
 const MAX_CANDIDATES: usize = 8;
@@ -25,6 +26,8 @@ pub(super) struct Linker<'a> {
     pub kept: &'a Arena<Arc<Unit>>,
     pub assumed: &'a Assumed,
     pub focus: &'a Path,
+    /// No other unit is opened.
+    pub is_alone: bool,
     pub units: RefCell<FxHashMap<PathBuf, Option<&'a Unit>>>,
     /// Every file that was searched, since a definition may be added to it.
     pub searched: RefCell<FxHashSet<Arc<Path>>>,
@@ -47,7 +50,7 @@ impl<'a> Linker<'a> {
         known.unwrap_or_else(|| *self.units.borrow_mut().entry(path.into()).or_insert_with(load))
     }
 
-    /// The files that may be linked with the caller, the nearest first.
+    /// The files that may be linked with the caller.
     fn find_candidates(&self, &(declaring, from, is_wide): &Search<'a>) -> Vec<Candidate> {
         let analyzer = self.analyzer;
         let (header, caller) = (&declaring.0.sources[0].path, &from.0.main().sources[0].path);
@@ -74,23 +77,31 @@ impl<'a> Linker<'a> {
             .filter(|path| !(in_unit.contains(&**path) || has_main && analyzer.scan(path).has_main))
             .map(|path| Candidate { nearness: nearness(caller, &path), words: analyzer.words(&path), path })
             .collect();
-        candidates.sort_by(|one, other| other.nearness.cmp(&one.nearness).then_with(|| one.path.cmp(&other.path)));
+        candidates.sort_by(|one, other| one.path.cmp(&other.path));
         candidates
     }
 }
 
 impl<'a> Program<'a> for Linker<'a> {
-    fn units_defining(&self, name: Symbol, declared: Code<'a>, from: &'a Unit, is_wide: bool) -> Vec<Vec<&'a Unit>> {
+    fn units_defining(&'a self, name: Symbol, declared: Code<'a>, from: &'a Unit, is_wide: bool) -> Groups<'a> {
+        if self.is_alone {
+            return Box::new(std::iter::empty());
+        }
         let mut known = self.candidates.borrow_mut();
         let search = (Same(declared.file), Same(from), is_wide);
         let candidates = known.entry(search).or_insert_with_key(|search| self.find_candidates(search));
-        let defining: Vec<_> = candidates.iter().filter(|it| it.words.may_define(&name)).take(MAX_CANDIDATES).collect();
-        let units = |group: &[&Candidate]| group.iter().filter_map(|it| self.unit(&it.path)).collect();
-        defining.chunk_by(|one, other| one.nearness == other.nearness).map(units).collect()
+        let ranked = |it: &Candidate| {
+            Some(((it.words.mention(&name).filter(|it| *it > Mention::Call)?, it.nearness), it.path.clone()))
+        };
+        let mut defining: Vec<_> = candidates.iter().filter_map(ranked).collect();
+        defining.sort_by_key(|(rank, _)| Reverse(*rank));
+        defining.truncate(MAX_CANDIDATES);
+        let groups: Vec<_> = defining.chunk_by(|one, other| one.0 == other.0).map(<[_]>::to_vec).collect();
+        Box::new(groups.into_iter().map(|group| group.iter().filter_map(|(_, path)| self.unit(path)).collect()))
     }
 
     fn is_whole(&self) -> bool {
-        !self.analyzer.options.is_lone_file
+        !self.is_alone && !self.analyzer.options.is_lone_file
     }
 
     fn is_partial(&self, unit: &Unit) -> bool {

@@ -12,6 +12,7 @@ mod includes;
 mod job;
 mod linking;
 mod options;
+mod pass;
 mod report;
 mod summary;
 mod units;
@@ -88,7 +89,7 @@ impl Analyzer {
     pub fn check(&self, paths: &[PathBuf], progress: &(dyn Fn(usize, usize) + Sync)) -> Report {
         if paths.len() > 1 {
             // If the pool is already running, each analysis maps a stack of its own.
-            let _ = rayon::ThreadPoolBuilder::new().stack_size(job::STACK_BYTES).build_global();
+            let _ = rayon::ThreadPoolBuilder::new().stack_size(pass::STACK_BYTES).build_global();
         }
         let others = self.contributors(paths);
         let (done, total) = (AtomicUsize::new(0), paths.len() + others.len());
@@ -106,7 +107,9 @@ impl Analyzer {
             _ => paths.par_iter().map(analyze).reduce(Report::default, Report::joined),
         };
         if !others.is_empty() {
-            report.findings.extend(others.par_iter().flat_map_iter(|path| analyze(path).findings).collect::<Vec<_>>());
+            let Report { findings, insight, .. } =
+                others.par_iter().map(analyze).reduce(Report::default, Report::joined);
+            report = report.joined(Report { findings, insight, ..Report::default() });
         }
         let wanted: FxHashSet<&Path> = paths.iter().map(PathBuf::as_path).collect();
         report

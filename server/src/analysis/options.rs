@@ -21,6 +21,8 @@ pub struct Options {
     pub is_lone_file: bool,
     /// Collect `Insight`, which costs time and memory.
     pub insight: bool,
+    /// With its notes, which only editors show.
+    pub notes: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -35,6 +35,7 @@ impl Report {
         all.files += more.files;
         all.sycl_files += more.sycl_files;
         all.sycl_bytes += more.sycl_bytes;
+        all.steps += more.steps;
         unite(&mut all.kernels, more.kernels);
         unite(&mut all.device_functions, more.device_functions);
         unite(&mut all.damaged_device_functions, more.damaged_device_functions);
@@ -66,6 +67,8 @@ pub struct Statistics {
     pub files: usize,
     pub sycl_files: usize,
     pub sycl_bytes: usize,
+    /// Of the engine: a measure of cost that is the same on every run.
+    pub steps: u64,
     pub kernels: BTreeSet<Spot>,
     pub device_functions: BTreeSet<Spot>,
     pub damaged_device_functions: BTreeSet<Named>,

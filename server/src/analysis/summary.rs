@@ -30,6 +30,7 @@ pub(super) fn note_missing_includes(unit: &Unit, path: &Path, report: &mut Repor
 
 pub(super) fn summarize(facts: &Facts, coverage: &Coverage, wants_insight: bool, report: &mut Report) {
     let statistics = &mut report.statistics;
+    statistics.steps += coverage.steps;
     let bodies = facts.launches.iter().filter_map(|launch| launch.body.as_ref().map(|(callee, _)| &callee.declared));
     statistics.kernels.extend(bodies.map(|declared| spot(&location(declared, declared.decl.name_loc))));
     statistics

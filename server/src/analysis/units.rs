@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
@@ -68,13 +69,18 @@ struct ProjectHeaders<'p> {
     analyzer: &'p Analyzer,
     paths: &'p SearchPaths,
     /// One unit sees one version of each file, whatever is edited meanwhile.
-    seen: RefCell<FxHashMap<Arc<Path>, Option<Arc<Lexed>>>>,
+    seen: RefCell<FxHashMap<OsString, Option<Arc<Lexed>>>>,
 }
 
 impl Headers for ProjectHeaders<'_> {
     fn find(&self, includer: &Path, name: &str, is_angled: bool) -> Header {
         let read = |path: Arc<Path>| {
-            self.seen.borrow_mut().entry(path).or_insert_with_key(|path| self.analyzer.files.lexed(path).ok()).clone()
+            let known = self.seen.borrow().get(path.as_os_str()).cloned();
+            known.unwrap_or_else(|| {
+                let lexed = self.analyzer.files.lexed(&path).ok();
+                self.seen.borrow_mut().insert(path.as_os_str().into(), lexed.clone());
+                lexed
+            })
         };
         match self.analyzer.resolve_include(includer, name, is_angled, self.paths).and_then(read) {
             Some(header) => Header::Project(header),

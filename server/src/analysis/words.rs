@@ -7,7 +7,17 @@ use rustc_hash::FxBuildHasher;
 /// How far a parameter list is followed in search of its end.
 const MAX_SIGNATURE_BYTES: usize = 4096;
 
-/// The words of one file, as sorted hashes. The lowest bit marks a place that may define the word.
+/// The most that a file may do with a name, from the least to the likeliest to define it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Mention {
+    Call,
+    /// Where a macro may make a definition of it.
+    Bare,
+    /// Before a parameter list and a body.
+    Definition,
+}
+
+/// The words of one file, as sorted hashes with a `Mention` in their two lowest bits.
 #[derive(Default)]
 pub(super) struct Words(Box<[u32]>);
 
@@ -20,7 +30,9 @@ impl Words {
             let word;
             (word, rest) = rest[start..].split_at(rest[start..].iter().take_while(|byte| is_in_word(byte)).count());
             if !word[0].is_ascii_digit() {
-                keys.insert(key(word) | u32::from(word == b"operator" || may_follow_definition(rest)));
+                keys.insert(
+                    key(word) | if word == b"operator" { Mention::Definition } else { mention_before(rest) } as u32,
+                );
             }
         }
         let mut keys: Box<[u32]> = keys.into_iter().collect();
@@ -29,12 +41,13 @@ impl Words {
     }
 
     pub fn contains(&self, name: &str) -> bool {
-        self.may_define(name) || self.0.binary_search(&key(first_word(name))).is_ok()
+        self.mention(name).is_some()
     }
 
-    /// Whether the name stands before a parameter list and a body, or where a macro may make one of it.
-    pub fn may_define(&self, name: &str) -> bool {
-        self.0.binary_search(&(key(first_word(name)) | 1)).is_ok()
+    pub fn mention(&self, name: &str) -> Option<Mention> {
+        let key = key(first_word(name));
+        let found = self.0[..self.0.partition_point(|known| *known <= key | 3)].last()?.checked_sub(key)?;
+        [Mention::Call, Mention::Bare, Mention::Definition].get(found as usize).copied()
     }
 }
 
@@ -44,24 +57,42 @@ fn first_word(name: &str) -> &[u8] {
 }
 
 fn key(word: &[u8]) -> u32 {
-    (FxBuildHasher.hash_one(word) as u32) << 1
+    (FxBuildHasher.hash_one(word) as u32) << 2
 }
 
-fn may_follow_definition(after: &[u8]) -> bool {
+fn mention_before(after: &[u8]) -> Mention {
     let after = after.trim_ascii_start();
-    let signature = &after[..after.len().min(MAX_SIGNATURE_BYTES)];
-    !after.starts_with(b"(") || memchr::memchr2(b';', b'{', signature).is_none_or(|end| after[end] == b'{')
+    let (signature, mut depth) = (&after[..after.len().min(MAX_SIGNATURE_BYTES)], 0);
+    let closes = |&at: &usize| {
+        depth += if signature[at] == b'(' { 1 } else { -1 };
+        depth == 0
+    };
+    let close = after.starts_with(b"(").then(|| memchr::memchr2_iter(b'(', b')', signature).find(closes));
+    let Some(close) = close.flatten() else { return Mention::Bare };
+    let rest = signature[close + 1..].trim_ascii_start();
+    let has_body = rest.iter().find(|byte| b";{".contains(byte)) == Some(&b'{');
+    match rest {
+        [b'{', ..] => Mention::Definition,
+        [b'-', b'>', ..] | [b'/', b'/' | b'*', ..] | [b':' | b'#' | b'[' | b'_' | b'a'..=b'z' | b'A'..=b'Z', ..]
+            if has_body =>
+        {
+            Mention::Definition
+        }
+        [b'&', ..] if has_body => Mention::Bare,
+        [] => Mention::Bare,
+        _ => Mention::Call,
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::Mention::{Bare, Call, Definition};
     use super::Words;
 
     #[test]
     fn a_call_is_no_definition() {
-        let words = Words::of("void fill (int n) { clear(n); }\nKERNEL(scale)\nbool operator==(A, A);");
-        assert!(["fill", "scale", "operator=="].iter().all(|name| words.may_define(name)));
-        assert!(words.contains("clear") && !words.may_define("clear"));
-        assert!(!words.contains("fil") && !words.contains("operators"));
+        let words = Words::of("void fill (int n) const { if (clear(n)) {} }\nKERNEL(scale)\nbool operator==(A, A);");
+        let mentions = ["fill", "operator==", "scale", "clear", "fil", "operators"].map(|name| words.mention(name));
+        assert_eq!(mentions, [Some(Definition), Some(Definition), Some(Bare), Some(Call), None, None]);
     }
 }

@@ -4,6 +4,7 @@
 
 mod brackets;
 mod cleanup;
+mod excerpt;
 pub mod ir;
 mod lexer;
 mod lower;
@@ -18,6 +19,7 @@ mod tree;
 
 pub use brackets::is_balanced;
 pub use cleanup::Attribute;
+pub use excerpt::Excerpt;
 pub use outline::qualify;
 pub use parsed::{Chunk, Code, Parsed};
 pub use token::{Kind, Symbol, Token, spell, symbol};

@@ -116,7 +116,7 @@ impl LanguageServer for Backend {
     }
 
     async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
-        self.session().ask(Wait::OpenFiles, move |session| diagnostics::of_document(session, &params)).await
+        self.session().ask(Wait::Drafts, move |session| diagnostics::of_document(session, &params)).await
     }
 
     async fn workspace_diagnostic(&self, params: WorkspaceDiagnosticParams) -> Result<WorkspaceDiagnosticReportResult> {

@@ -42,6 +42,12 @@ impl Shift {
         self.changes.is_empty()
     }
 
+    /// From the first change to the last, in the old text and in the new.
+    pub fn extent(&self) -> Option<(Range<u32>, Range<u32>)> {
+        let (first, last) = (self.changes.first()?, self.changes.last()?);
+        Some((first.old.start as u32..last.old.end as u32, first.new.start as u32..last.new.end as u32))
+    }
+
     /// `None` if all of the text there was deleted or replaced.
     pub fn apply(&self, range: &Range<u32>) -> Option<Location> {
         let (start, end) = (range.start as usize, range.end as usize);

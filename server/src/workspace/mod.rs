@@ -57,7 +57,7 @@ pub struct Flags {
     pub no_baseline: bool,
     /// Paths that the user named: they are reported on even if excluded, vendored or generated.
     pub named: Vec<PathBuf>,
-    /// Collect `Insight` even if no custom rule needs it.
+    /// Collect all `Insight`, even if no custom rule needs it.
     pub insight: bool,
 }
 
@@ -98,6 +98,7 @@ impl Workspace {
             commands: build_dir.as_deref().map(|folder| commands::load(folder, root)).transpose()?.unwrap_or_default(),
             opt_in_rules: opt_in.map(|rule| rule.name.into()).collect(),
             insight: flags.insight || queries.iter().any(CompiledRule::needs_insight),
+            notes: flags.insight,
             is_lone_file: matches!(&flags.named[..], [only] if only.is_file())
                 && build_dir.is_none()
                 && discovery::find_root(root).is_none(),
@@ -176,13 +177,6 @@ impl Workspace {
     /// Analyses these files and reports on them. The raw findings are moved out of the `Report`.
     pub fn check(&self, files: &[PathBuf], progress: &(dyn Fn(usize, usize) + Sync)) -> (Reported, Report) {
         let mut report = self.analyzer.check(files, progress);
-        if self.queries.iter().any(CompiledRule::needs_insight) {
-            // Their kernels can make device code of functions in these files.
-            let contributors = self.analyzer.contributors(files);
-            let insights: Vec<Insight> =
-                contributors.par_iter().map(|path| self.analyzer.analyze(path).insight).collect();
-            insights.into_iter().for_each(|insight| report.insight.append(insight));
-        }
         (self.report(std::mem::take(&mut report.findings), files, &report.insight), report)
     }
 
@@ -192,13 +186,20 @@ impl Workspace {
     /// them, from their contributors too, and `insight` their kernels and device functions.
     pub fn report(&self, mut raw: Vec<Finding>, files: &[PathBuf], insight: &Insight) -> Reported {
         let finds_unused = self.selection.is_enabled_somewhere(nolint::UNUSED_SUPPRESSION.name);
-        let mut sources: Vec<Arc<SourceFile>> = Vec::new();
+        let mut audited: Vec<Arc<SourceFile>> = Vec::new();
         if finds_unused || !self.queries.is_empty() {
-            let files = files.par_iter().filter(|path| self.reports_on(path));
-            sources = files.filter_map(|path| self.analyzer.source(path).ok()).collect();
-            raw.extend(custom::run(&self.queries, &sources, insight));
+            let queries = custom::Run::new(&self.queries, insight);
+            let sources = files.par_iter().filter(|path| self.reports_on(path));
+            let sources = sources.filter_map(|path| self.analyzer.source(path).ok());
+            let (found, commented): (Vec<_>, Vec<_>) = sources
+                .map(|file| {
+                    (queries.findings(&file), (finds_unused && nolint::may_have_comments(&file)).then_some(file))
+                })
+                .unzip();
+            audited.extend(commented.into_iter().flatten());
+            raw.extend(found.into_iter().flatten());
         }
-        let mut reported = self.choose(finding::merge(raw), if finds_unused { &sources } else { &[] });
+        let mut reported = self.choose(finding::merge(raw), &audited);
         reported.findings.retain(|found| found.location.as_ref().is_none_or(|place| self.scope.shows(&place.file)));
         reported.baselined = self.baseline.remove_known(&self.baseline_path, &mut reported.findings);
         reported

@@ -44,6 +44,10 @@ struct Name {
     is_used: bool,
 }
 
+pub fn may_have_comments(file: &SourceFile) -> bool {
+    file.text.contains("NOLINT")
+}
+
 impl Comments {
     /// Whether a comment silences this finding.
     pub fn suppress(&mut self, finding: &Finding) -> bool {

@@ -75,3 +75,13 @@ fn a_file_past_the_limits_is_not_passed_as_clean() {
     let project = project("", &[("a.cpp", &format!("// {}\n{BAD}", "x".repeat(5 << 20)))]);
     assert_eq!(project.found(&[]), ["a.cpp:1 analysis-incomplete"]);
 }
+
+#[test]
+fn only_near_changes_no_finding() {
+    let text = "// é\nint table[] = {1, 2};\nvoid a() { fine(); }\nvoid b(int n) {\n  fine(); /* é */\n#ifdef A\n  do bad(); while (n);\n\
+        #endif\n  if (n) { fine(); } else bad(1,\n 2);\n  run([] { fine(); bad(); });\n}\nstruct S { int m; void c() const { bad(); } };\n";
+    let project = project("", &[("a.cpp", text)]);
+    let whole = project.check(&[]);
+    project.write("lint/no-bad.scm", format!("; only-near: worse, bad\n{RULE}"));
+    assert_eq!((whole.len(), project.check(&[])), (4, whole));
+}

@@ -142,3 +142,36 @@ fn the_hook_is_offered_the_files_that_are_checked() {
             .all(|extension| sycl_analyzer::analysis::is_source_file(format!("a.{extension}").as_ref()))
     );
 }
+
+#[test]
+fn a_pasted_name_gets_the_macros_of_each_includer() {
+    let header = "#define PICK(name) pick_##name()\ninline int value() { return PICK(seed); }\n";
+    let [fixed, random] =
+        ["4", "rand()"].map(|it| kernel(&format!("#define pick_seed() {it}\n#include \"value.hpp\""), "value();"));
+    for (a, b) in [(&fixed, &random), (&random, &fixed)] {
+        let project = Project::new(&[("value.hpp", header), ("a.cpp", a), ("b.cpp", b)]);
+        assert_eq!(project.found(&[]), ["value.hpp:2 host-function-in-kernel"]);
+    }
+}
+
+#[test]
+fn a_result_type_that_recurs_on_an_unknown_spends_no_budget() {
+    let overloads = ["T &", "const T &", "T &&", "const T &&"]
+        .map(|ty| format!("template <class T> auto operator()({ty} t) const -> decltype(Nth<N - 1>()(t.next));\n"));
+    let text = format!(
+        "#include <sycl/sycl.hpp>\ntemplate <int N> struct Nth {{ {} }};\ntemplate <int N, class T> void f(sycl::queue &q, T t) {{\n\
+         Nth<N>()(t); int *p = sycl::malloc_device<int>(1, q); free(p); }}\n",
+        overloads.concat().replace('\n', " ")
+    );
+    assert_eq!(Project::new(&[("a.cpp", &text)]).found(&[]), ["a.cpp:4 mismatched-free"]);
+}
+
+#[test]
+fn unqualified_sycl_in_a_header_makes_its_includer_sycl() {
+    let launch =
+        "void run(queue &q) { q.submit([&](handler &h) { h.parallel_for(range<1>(4), [=](id<1>) { step(); }); }); }\n";
+    let main =
+        "#include \"absent.h\"\nvoid step() { rand(); }\n#include \"run.hpp\"\nint main() { queue q; run(q); }\n";
+    let project = Project::new(&[("run.hpp", launch), ("main.cpp", main)]);
+    assert_eq!(project.found(&[]), ["main.cpp:2 host-function-in-kernel"]);
+}

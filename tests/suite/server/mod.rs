@@ -2,6 +2,7 @@
 
 mod builds;
 mod client;
+mod drafts;
 mod editing;
 mod features;
 mod protocol;

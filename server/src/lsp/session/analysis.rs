@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use rayon::ThreadPool;
 use tokio::sync::watch;
 
+use super::drafts::SLOW_STEPS;
 use super::queue::{Priority, Queue};
 use super::{Session, pool, survive};
 use crate::analysis::{Analyzer, Report};
@@ -104,8 +105,9 @@ impl Session {
     }
 
     pub(super) fn keep(&mut self, origin: &Path, mut report: Report) {
-        if !self.open.contains_key(origin) {
-            report.insight.notes = Vec::new();
+        match self.open.get_mut(origin) {
+            Some(file) => (file.is_slow, file.has_draft) = (report.statistics.steps > SLOW_STEPS, false),
+            None => report.insight.notes = Vec::new(),
         }
         let touched = self.results.insert(origin, report);
         self.touch_targets(origin, touched);

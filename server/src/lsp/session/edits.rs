@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::drafts::{Before, damaged_in};
 use super::{Session, analysis};
 use crate::analysis::is_balanced;
 use crate::lsp::documents::{Document, file_path};
@@ -21,6 +22,9 @@ pub struct OpenFile {
     /// How many functions did not parse in the last report that was kept.
     damaged: Option<usize>,
     pub settles_at: Option<Instant>,
+    pub is_slow: bool,
+    /// Its findings were patched for the last edit, and its analysis is still to come.
+    pub has_draft: bool,
 }
 
 impl Session {
@@ -48,9 +52,14 @@ impl Session {
     fn update(&mut self, path: &Path, document: Document) {
         let text = SourceFile::new(path, String::from(&document.text));
         let is_new = !self.open.contains_key(path);
-        let (given, is_given_balanced, damaged) =
-            self.open.remove(path).map(|old| (old.given, old.is_given_balanced, old.damaged)).unwrap_or_default();
-        let mut file = OpenFile { document, text, given, is_given_balanced, damaged, settles_at: None };
+        let mut file = match self.open.remove(path) {
+            Some(old) => OpenFile { document, text, ..old },
+            None => {
+                let (given, is_given_balanced, damaged, settles_at, is_slow, has_draft) = Default::default();
+                OpenFile { document, text, given, is_given_balanced, damaged, settles_at, is_slow, has_draft }
+            }
+        };
+        let was_settling = file.settles_at.take().is_some();
         self.publisher.touch(path.into());
         self.background.pause_for_typing();
         if is_new {
@@ -62,13 +71,28 @@ impl Session {
         let is_held = file.is_given_balanced && !is_balanced;
         let is_unchanged = is_new && self.is_as_on_disk(&file);
         let is_analysed = file.document.is_source && !is_held;
+        let old = file.given.as_ref().filter(|_| is_analysed && file.is_slow);
+        let before = old.and_then(|old| self.before_edit(old, &file.text));
         if is_analysed {
             (file.given, file.is_given_balanced) = (Some(file.text.clone()), is_balanced);
             self.projects.all().for_each(|it| it.analyzer().set_text(path, Some(file.text.text.clone())));
         }
         self.open.insert(path.into(), file);
-        if is_analysed {
-            self.analyse_open_file(path, is_unchanged);
+        match before {
+            Some(before) => self.draft_open_file(path, before, was_settling),
+            None if is_analysed => self.analyse_open_file(path, is_unchanged),
+            None => {}
+        }
+    }
+
+    fn draft_open_file(&mut self, path: &Path, before: Before, was_settling: bool) {
+        let (was_damaged, damaged) = self.apply_draft(path, before);
+        let Some(file) = self.open.get_mut(path) else { return };
+        (file.has_draft, file.damaged) = (true, None);
+        if damaged > was_damaged || damaged > 0 && was_settling {
+            file.settles_at = Some(Instant::now() + SETTLING);
+        } else {
+            self.reanalyse_readers(path);
         }
     }
 
@@ -83,7 +107,7 @@ impl Session {
         let report = analysis::analyse(workspace.analyzer(), path);
         let Some(file) = self.open.get_mut(path) else { return };
         // Rules that argue from absence are silent in a damaged function, so their findings would blink with each key.
-        let damaged = report.statistics.damaged_functions.iter().filter(|it| it.location.path() == path).count();
+        let damaged = damaged_in(&report, path);
         if file.damaged.is_some_and(|before| damaged > before) {
             file.settles_at = Some(Instant::now() + SETTLING);
             return;

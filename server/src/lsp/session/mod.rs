@@ -6,6 +6,7 @@
 mod analysis;
 mod builds;
 mod disk;
+mod drafts;
 mod edits;
 mod projects;
 mod publish;
@@ -52,6 +53,8 @@ type Task = Box<dyn FnOnce(&mut Session) + Send>;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Wait {
     Edits,
+    /// As `OpenFiles`, but a draft will do for a client that can be told to ask again.
+    Drafts,
     OpenFiles,
     Everything,
 }
@@ -168,6 +171,11 @@ impl Session {
         self.start_analyses();
         self.publish_open_files();
         self.answer(Wait::Edits);
+        let will_do =
+            |path: &PathBuf| self.abilities.refreshes_diagnostics && self.open.get(path).is_some_and(|it| it.has_draft);
+        if self.background.queue.work(Priority::HasFindingsInOpenFile).all(will_do) {
+            self.answer(Wait::Drafts);
+        }
         if !self.background.queue.has_work(Priority::HasFindingsInOpenFile) {
             self.answer(Wait::OpenFiles);
         }

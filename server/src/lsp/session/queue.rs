@@ -52,14 +52,14 @@ impl Queue {
         self.running.remove(path);
     }
 
-    /// Whether anything at least this urgent waits or runs.
+    /// The files that wait or run, and are at least this urgent.
+    pub fn work(&self, least: Priority) -> impl Iterator<Item = &PathBuf> {
+        let waiting = self.waiting.iter().take_while(move |(priority, _)| *priority <= least).map(|(_, path)| path);
+        waiting.chain(self.running.iter().filter(move |(_, priority)| **priority <= least).map(|(path, _)| path))
+    }
+
     pub fn has_work(&self, least: Priority) -> bool {
-        self.waiting
-            .first()
-            .map(|(priority, _)| priority)
-            .into_iter()
-            .chain(self.running.values())
-            .any(|it| *it <= least)
+        self.work(least).next().is_some()
     }
 
     pub fn len(&self) -> usize {

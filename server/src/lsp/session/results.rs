@@ -109,6 +109,17 @@ impl Results {
         targets.map(forget).collect()
     }
 
+    /// What the analysis of a file says of that file.
+    pub fn own_findings(&self, path: &Path) -> &[Finding] {
+        let own = self.ids.get(path).and_then(|id| self.files[*id as usize].facts.get(id));
+        own.map_or(&[], |facts| &facts.findings)
+    }
+
+    pub fn set_own_findings(&mut self, path: &Path, findings: Vec<Finding>) {
+        let id = self.id(path);
+        self.files[id as usize].facts.entry(id).or_default().findings = findings;
+    }
+
     pub fn facts(&self, path: &Path) -> impl Iterator<Item = &Facts> {
         self.file(path).into_iter().flat_map(|file| file.facts.values())
     }

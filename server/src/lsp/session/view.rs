@@ -26,7 +26,7 @@ pub struct View<'a> {
 type Shifts = FxHashMap<(*const SourceFile, Text), (Arc<SourceFile>, Option<Rc<Shift>>)>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Text {
+pub(super) enum Text {
     Analysed,
     Shown,
 }
@@ -189,7 +189,7 @@ impl<'a> View<'a> {
     }
 
     /// A fix is kept only while its files are as they were: after any edit it may be wrong, or made already.
-    fn move_finding(&self, finding: &Finding, text: Text) -> Option<Finding> {
+    pub(super) fn move_finding(&self, finding: &Finding, text: Text) -> Option<Finding> {
         let unmoved = |edit: &Edit| self.shift(&edit.location.file, text).is_some_and(|shift| shift.is_identity());
         let related = |related: &Related| Related {
             location: related.location.as_ref().and_then(|place| self.move_to(place, text)),

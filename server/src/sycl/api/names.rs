@@ -76,6 +76,9 @@ pub fn library_name(name: Symbol, open: &[Symbol]) -> Symbol {
     {
         return within(namespace);
     }
+    if is_open("dpct") && matches!(name.as_str(), "access_wrapper" | "queue_ptr" | "event_ptr") {
+        return within("dpct");
+    }
     let in_std = within("std");
     if is_open("std") && (Class::named(&in_std) != Class::Other || is_std_name(&name)) { in_std } else { name }
 }
@@ -120,6 +123,11 @@ pub fn is_sycl_header(name: &str) -> bool {
     let folders =
         ["sycl/", "SYCL/", "CL/sycl", "dpct/", "oneapi/dpl/", "syclcompat", "oneapi/mkl", "hipSYCL/", "AdaptiveCpp/"];
     name == "sycl.hpp" || name == "dpc_common.hpp" || folders.iter().any(|folder| name.starts_with(folder))
+}
+
+/// A SYCL header with only a number type, which code that several back ends share often includes.
+pub fn is_number_header(name: &str) -> bool {
+    ["/half_type.hpp", "/bfloat16.hpp"].iter().any(|ending| name.ends_with(ending))
 }
 
 /// A header that cannot hold the project's own code, even where a project file has the same name.

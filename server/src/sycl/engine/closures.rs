@@ -66,6 +66,7 @@ impl<'a> Machine<'a> {
         let scope = std::mem::replace(&mut self.scope, outer);
         let (captures, instance) = (self.keep(&captures), self.frame.instance);
         let closure = self.closures.len() as u32;
+        self.pinned_locals = self.locals.len();
         self.closures.push(Closure {
             lambda,
             scope,

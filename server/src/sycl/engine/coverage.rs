@@ -17,6 +17,7 @@ pub struct Coverage<'a> {
     pub damaged: Vec<(Declared<'a>, bool)>,
     pub limits: Vec<(Site<'a>, Limit)>,
     pub cut_short: Vec<Declared<'a>>,
+    pub steps: u64,
     /// Calls in device code by place, and the callee of each that no route has resolved.
     pub calls: FxHashMap<(usize, u32), (Site<'a>, Option<Site<'a>>)>,
     pub external_calls: Vec<(Site<'a>, Symbol)>,

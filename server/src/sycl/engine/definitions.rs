@@ -88,7 +88,9 @@ impl<'a> Machine<'a> {
                 && self.returns_memory_or_queue(callee);
             let is_worth_a_look = self.is_live() && (returns_handle || self.is_informative(this, arguments))
                 || arguments.iter().any(|it| self.takes_work_item(it));
-            return match &is_worth_a_look.then(|| self.definitions_elsewhere(callee))?[..] {
+            // Another unit's functions are entry points of their own, so they are the first to be saved on.
+            self.run.was_cut_short |= is_worth_a_look && self.is_thrifty() && self.is_live();
+            return match &(is_worth_a_look && !self.is_thrifty()).then(|| self.definitions_elsewhere(callee))?[..] {
                 [only] => only.body,
                 _ => None,
             };

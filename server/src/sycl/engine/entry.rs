@@ -1,56 +1,48 @@
 //! Chooses the functions of a file to start from, and judges what is left when each ends.
 
-use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 use super::functions::Receiver;
 use super::has_attribute;
+use super::relevance::{Relevance, rings_around};
 use super::{Machine, Mode, Run};
 use crate::cpp::ir::{DeclKind, ExprKind};
-use crate::cpp::{Code, Kind, Parsed, Symbol, Token, recurse, symbol};
+use crate::cpp::{Code, Parsed, Symbol, symbol};
 use crate::sema::{Callee, Declared, Instance, Same, Scope, Ty, Unit};
 use crate::sycl::api;
 use crate::sycl::model::*;
 
-/// How long a chain of declarations is followed in search of one that uses SYCL.
-const MAX_SEARCH_DEPTH: u32 = 12;
 /// Steps for one file: this many, and some more for each of its tokens.
 const FILE_STEPS: u64 = 2_000_000;
 const STEPS_PER_TOKEN: u64 = 100;
 const MAX_FILE_STEPS: u64 = 20_000_000;
+/// Steps for all of a draft.
+const DRAFT_STEPS: u32 = 40_000;
 /// No further function of a file is started once its values take this much.
 const MAX_FILE_BYTES: usize = 384 << 20;
-
-/// Whether a declaration uses SYCL on the host, itself or through what it names.
-struct Relevance<'a> {
-    unit: &'a Unit,
-    names: FxHashMap<Symbol, bool>,
-}
-
-impl<'a> Relevance<'a> {
-    fn of_code(&mut self, code: Code<'a>, depth: u32) -> bool {
-        let names = || code.tokens().iter().filter(|token| token.kind == Kind::Name);
-        let names_buffer =
-            |pair: &[Token]| pair[0].is("::") && pair[1].is("buffer") || pair[0].is("buffer") && pair[1].is("<");
-        names().any(|token| api::starts_host_work(token.as_str()))
-            || code.tokens().windows(2).any(names_buffer)
-            || depth < MAX_SEARCH_DEPTH && names().any(|token| self.of_name(token.text, depth + 1))
-    }
-
-    fn of_name(&mut self, name: Symbol, depth: u32) -> bool {
-        if let Some(&known) = self.names.get(&name) {
-            return known;
-        }
-        self.names.insert(name, false);
-        let unit = self.unit;
-        let is_relevant = recurse(|| unit.chunks_naming(name).any(|code| self.of_code(code, depth)));
-        self.names.insert(name, is_relevant);
-        is_relevant
-    }
-}
 
 impl<'a> Machine<'a> {
     /// Follows all code that starts in one file of a unit.
     pub fn run_file(&mut self, unit: &'a Unit, file: &'a Parsed) {
+        self.open_file(unit, file);
+        let budget = MAX_FILE_STEPS.min(FILE_STEPS + STEPS_PER_TOKEN * file.tokens.len() as u64);
+        self.run_codes(unit, file.codes(), &mut Relevance::new(unit), budget);
+    }
+
+    /// Follows only the code in some bytes of a file, from its nearest users where it is device code.
+    pub fn run_draft(&mut self, unit: &'a Unit, file: &'a Parsed, bytes: Range<u32>) {
+        self.open_file(unit, file);
+        self.entry_steps = DRAFT_STEPS;
+        let mut relevance = Relevance::new(unit);
+        for ring in rings_around(file, bytes) {
+            self.run_codes(unit, ring.into_iter(), &mut relevance, DRAFT_STEPS.into());
+            if self.coverage.steps > 0 {
+                break;
+            }
+        }
+    }
+
+    fn open_file(&mut self, unit: &'a Unit, file: &'a Parsed) {
         // OpenMP's `use_device_ptr` makes a host pointer's name stand for the device's copy.
         self.facts.checks_memory_kinds |= file.sources[0].text.contains("use_device_");
         let unread = &unit.text.unread;
@@ -58,9 +50,17 @@ impl<'a> Machine<'a> {
             && unread.iter().all(|(_, name, _)| !api::is_sycl_header(name));
         self.assumes_sycl_is_open = lacks_header && api::UNQUALIFIED_LAUNCH.iter().all(|word| unit.spells(word));
         self.find_old_names(unit, file);
-        let mut relevance = Relevance { unit, names: FxHashMap::default() };
+    }
+
+    fn run_codes(
+        &mut self,
+        unit: &'a Unit,
+        codes: impl Iterator<Item = Code<'a>>,
+        relevance: &mut Relevance<'a>,
+        mut budget: u64,
+    ) {
         let (mut functions, mut device_entries) = (Vec::new(), Vec::new());
-        for code in file.codes() {
+        for code in codes {
             let may_be_entry = |code: Code<'a>| {
                 code.all_attributes()
                     .iter()
@@ -84,7 +84,6 @@ impl<'a> Machine<'a> {
         // Callers usually follow their callees, and a callee is best seen with its caller's arguments.
         functions.reverse();
         functions.sort_by_key(|callee: &Callee| callee.declared.decl.name != symbol!("main"));
-        let mut budget = MAX_FILE_STEPS.min(FILE_STEPS + STEPS_PER_TOKEN * file.tokens.len() as u64);
         for callee in functions {
             let key = Same(callee.declared.decl);
             self.steps = 0;
@@ -154,7 +153,10 @@ impl<'a> Machine<'a> {
     fn run_entry(&mut self, callee: &Callee<'a>, run: fn(&mut Self, &Callee<'a>)) {
         let is_main = callee.declared.decl.name == symbol!("main") && callee.scope.class.is_none();
         (self.run, self.steps, self.scope) = (Run { is_main, ..Run::default() }, 0, callee.scope);
+        self.store.clear();
+        self.constants.clear();
         self.aside(Mode::default(), |it| run(it, callee));
+        self.coverage.steps += u64::from(self.steps);
         self.run.was_cut_short |= self.is_exhausted();
         if self.run.was_cut_short {
             self.coverage.cut_short.push(callee.declared);

@@ -179,7 +179,9 @@ impl<'a> Machine<'a> {
         let lambda = closure.map(|it| self.closures[it as usize].lambda);
         let frame =
             Frame { callee: Some(*callee), lambda, instance, first_owned: self.owned.len(), ..Frame::default() };
+        let first_local = self.locals.len();
         let result = recurse(|| self.run_frame(frame, this, arguments, loc, kind));
+        self.locals.truncate(first_local.max(self.pinned_locals));
         self.stack.pop();
         Operand { double_literal: None, ..result.at(loc) }
     }

@@ -30,6 +30,7 @@ mod objects;
 mod old_names;
 mod operators;
 mod queues;
+mod relevance;
 mod statements;
 mod store;
 mod transfers;
@@ -44,8 +45,6 @@ use smallvec::SmallVec;
 pub use coverage::Coverage;
 pub use definitions::has_attribute;
 
-/// A declaration, and the class instance that it is a member of.
-type MemberKey<'a> = (Same<'a, Decl>, Option<Same<'a, Instance<'a>>>);
 use store::{Outcome, Store};
 
 use super::facts::{Device, DeviceFact, Facts};
@@ -58,11 +57,14 @@ use crate::sema::{Callee, Instance, Same, Scope, Sema, Ty, Types, Unit};
 const ENTRY_STEPS: u32 = 600_000;
 const MAX_CALL_DEPTH: usize = 64;
 
+/// Each group is read when it is asked for.
+pub type Groups<'a> = Box<dyn Iterator<Item = Vec<&'a Unit>> + 'a>;
+
 /// The rest of the project, as far as the engine needs it.
 pub trait Program<'a> {
-    /// The other units that may define a function, in groups, the nearest group first.
+    /// The other units that may define a function, in groups, the likeliest group first.
     /// A wide search goes beyond the folders of the caller and the declaration, and reads the whole project.
-    fn units_defining(&self, name: Symbol, declared: Code<'a>, from: &'a Unit, is_wide: bool) -> Vec<Vec<&'a Unit>>;
+    fn units_defining(&'a self, name: Symbol, declared: Code<'a>, from: &'a Unit, is_wide: bool) -> Groups<'a>;
     /// Whether every file that could be linked with this unit is in view.
     fn is_whole(&self) -> bool;
     /// Whether the unit is only a part of what a compiler sees: a header alone, or with an include missing.
@@ -72,6 +74,8 @@ pub trait Program<'a> {
     fn wants_notes(&self, code: Code) -> bool;
 }
 
+/// A declaration, the class instance that it is a member of, and its template arguments.
+type ConstantKey<'a> = (Same<'a, Decl>, Option<Same<'a, Instance<'a>>>, &'a [Ty<'a>]);
 type Operands<'a> = SmallVec<[Operand<'a>; 4]>;
 
 pub struct Machine<'a> {
@@ -97,11 +101,14 @@ pub struct Machine<'a> {
     /// How many undecided branches and loops are open.
     nesting: u32,
     steps: u32,
+    entry_steps: u32,
     object_depth: u32,
     /// Evaluation met something that no constant expression may hold.
     met_runtime_value: bool,
 
     locals: Vec<Local<'a>>,
+    /// So many locals outlive their calls, since a lambda or a local class may still name them.
+    pinned_locals: usize,
     /// The locals that die with the open scopes.
     owned: Vec<u32>,
     closures: Vec<closures::Closure<'a>>,
@@ -113,7 +120,7 @@ pub struct Machine<'a> {
     /// Functions and branches already visited, each with the instance that it was visited in.
     visited: FxHashMap<(usize, u64), u32>,
     followed_on_host: FxHashSet<Same<'a, Decl>>,
-    constants: FxHashMap<MemberKey<'a>, (Operand<'a>, bool)>,
+    constants: FxHashMap<ConstantKey<'a>, (Operand<'a>, bool)>,
     definitions: FxHashMap<definitions::DefinitionKey<'a>, definitions::Definition<'a>>,
 }
 
@@ -220,10 +227,12 @@ impl<'a> Machine<'a> {
             is_dead: false,
             nesting: 0,
             steps: 0,
+            entry_steps: ENTRY_STEPS,
             assumes_sycl_is_open: false,
             object_depth: 0,
             met_runtime_value: false,
             locals,
+            pinned_locals: 0,
             owned,
             closures,
             run,
@@ -250,11 +259,11 @@ impl<'a> Machine<'a> {
     }
 
     fn is_thrifty(&self) -> bool {
-        self.steps > ENTRY_STEPS / 4
+        self.steps > self.entry_steps / 4
     }
 
     fn is_exhausted(&self) -> bool {
-        self.steps > ENTRY_STEPS
+        self.steps > self.entry_steps
     }
 
     fn on_device(&self) -> bool {

@@ -179,9 +179,8 @@ impl<'a> Machine<'a> {
     /// A variable with static storage, or an enumerator.
     pub(super) fn global(&mut self, declared: &'a Declared<'a>, arguments: &'a [Ty<'a>], loc: Loc) -> Operand<'a> {
         let decl = declared.decl;
-        let key = (Same(decl), declared.scope.class.map(Same));
-        let is_shared =
-            decl.templates.is_empty() && (declared.scope.bindings.is_none() || declared.scope.class.is_some());
+        let key = (Same(decl), declared.scope.class.map(Same), arguments);
+        let is_shared = declared.scope.bindings.is_none() || declared.scope.class.is_some();
         let known = self.constants.get(&key).copied().filter(|_| is_shared);
         let (operand, is_runtime) =
             known.or_else(|| self.run.globals.get(&key.0).map(|global| (*global, true))).unwrap_or_else(|| {

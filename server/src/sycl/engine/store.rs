@@ -7,6 +7,8 @@ pub(super) struct Store<'a> {
     values: Vec<Value<'a>>,
     slots: Vec<SlotInfo<'a>>,
     log: Vec<(Slot, Value<'a>)>,
+    /// The slots up to this one were of earlier entry points, and share the first place.
+    forgotten: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -26,6 +28,12 @@ pub(super) struct Outcome<'a> {
     pub result: Operand<'a>,
 }
 
+impl Slot {
+    fn place(self, forgotten: u32) -> usize {
+        self.0.saturating_sub(forgotten) as usize
+    }
+}
+
 impl SlotInfo<'_> {
     /// Code that we do not see can read it.
     pub fn is_outside(&self) -> bool {
@@ -37,25 +45,33 @@ impl<'a> Store<'a> {
     pub fn add(&mut self, value: Value<'a>, origin: Origin, vary: Vary) -> Slot {
         self.values.push(value);
         self.slots.push(SlotInfo { origin, home: None, vary });
-        Slot(self.values.len() as u32 - 1)
+        Slot(self.next_slot().0 - 1)
+    }
+
+    /// Frees every slot. No number is given out twice, since types and unknowns outlive an entry point.
+    pub fn clear(&mut self) {
+        self.forgotten = self.next_slot().0;
+        self.values.clear();
+        self.slots.clear();
+        self.add(Value::UNKNOWN, Origin::Unknown, Vary::UNKNOWN);
     }
 
     pub fn get(&self, slot: Slot) -> Value<'a> {
-        self.values[slot.0 as usize]
+        self.values[slot.place(self.forgotten)]
     }
 
     pub fn set(&mut self, slot: Slot, value: Value<'a>) {
-        let old = std::mem::replace(&mut self.values[slot.0 as usize], value);
+        let old = std::mem::replace(&mut self.values[slot.place(self.forgotten)], value);
         self.log.push((slot, old));
     }
 
     /// Names the unknown that a slot has held all along, on every path.
     pub fn reveal(&mut self, slot: Slot, value: Value<'a>) {
-        self.values[slot.0 as usize] = value;
+        self.values[slot.place(self.forgotten)] = value;
     }
 
     pub fn info(&mut self, slot: Slot) -> &mut SlotInfo<'a> {
-        &mut self.slots[slot.0 as usize]
+        &mut self.slots[slot.place(self.forgotten)]
     }
 
     pub fn bytes(&self) -> usize {
@@ -67,12 +83,12 @@ impl<'a> Store<'a> {
     }
 
     pub fn next_slot(&self) -> Slot {
-        Slot(self.values.len() as u32)
+        Slot(self.forgotten + self.values.len() as u32)
     }
 
     pub fn roll_back(&mut self, mark: usize) {
         for (slot, old) in self.log.drain(mark.min(self.log.len())..).rev() {
-            self.values[slot.0 as usize] = old;
+            self.values[slot.place(self.forgotten)] = old;
         }
     }
 

@@ -59,6 +59,9 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn declaration(&mut self, decl: &'a Decl) {
+        if decl.class().is_some() {
+            self.pinned_locals = self.locals.len();
+        }
         match &decl.kind {
             DeclKind::Variable(_) if decl.is(Specifiers::STATIC | Specifiers::THREAD_LOCAL) => {
                 let declared = self.arena.alloc(Declared { decl, scope: self.scope });

@@ -5,7 +5,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use tree_sitter::{
     Language, ParseOptions, ParseState, Parser, Query, QueryCursor, QueryCursorOptions, QueryCursorState, QueryError,
@@ -13,6 +12,7 @@ use tree_sitter::{
 };
 
 use super::{CustomRule, Place};
+use crate::cpp::Excerpt;
 use crate::finding::Finding;
 use crate::rules::ANALYSIS_INCOMPLETE;
 use crate::source::{Location, SourceFile};
@@ -34,25 +34,33 @@ pub struct CompiledRule {
     finding_capture: u32,
 }
 
-/// The findings of all rules in all files.
-pub fn run(rules: &[CompiledRule], files: &[Arc<SourceFile>], insight: &Insight) -> Vec<Finding> {
-    if rules.is_empty() {
-        return Vec::new();
+/// Some rules, and what they need to know of a project.
+pub struct Run<'r> {
+    rules: &'r [CompiledRule],
+    device_code: FxHashMap<&'r Path, Vec<Range<u32>>>,
+}
+
+impl<'r> Run<'r> {
+    pub fn new(rules: &'r [CompiledRule], insight: &'r Insight) -> Self {
+        Self { rules, device_code: device_code(insight) }
     }
-    let device_code = device_code(insight);
-    let in_file = |file: &Arc<SourceFile>| {
-        let device = device_code.get(file.path.as_path()).map_or(&[][..], Vec::as_slice);
-        let applicable: Vec<_> =
-            rules.iter().filter(|query| query.rule.place != Place::Device || !device.is_empty()).collect();
+
+    pub fn findings(&self, file: &Arc<SourceFile>) -> Vec<Finding> {
+        let device = self.device_code.get(file.path.as_path()).map_or(&[][..], Vec::as_slice);
+        let applicable: Vec<_> = self.rules.iter().filter(|it| it.may_match(&file.text, device)).collect();
         if applicable.is_empty() || file.text.contains('\0') {
             return Vec::new();
         }
-        let found = parse(file).and_then(|tree| {
-            applicable.iter().map(|query| query.find(file, &tree, device)).collect::<Option<Vec<_>>>()
+        let words: Vec<&str> = applicable.iter().flat_map(|it| &it.rule.only_near).map(String::as_str).collect();
+        let excerpt = match applicable.iter().any(|it| it.rule.only_near.is_empty()) {
+            true => Excerpt::whole(&file.text),
+            false => Excerpt::new(&file.text, &words),
+        };
+        let found = parse(&excerpt.text).and_then(|tree| {
+            applicable.iter().map(|query| query.find(file, &excerpt, &tree, device)).collect::<Option<Vec<_>>>()
         });
         found.map_or_else(|| vec![incomplete(file)], |found| found.concat())
-    };
-    files.par_iter().flat_map_iter(in_file).collect()
+    }
 }
 
 impl CompiledRule {
@@ -85,23 +93,42 @@ impl CompiledRule {
         self.rule.place != Place::Any
     }
 
+    fn may_match(&self, text: &str, device: &[Range<u32>]) -> bool {
+        let spells = |text: &str| {
+            self.rule.only_near.is_empty() || self.rule.only_near.iter().any(|word| text.contains(word.as_str()))
+        };
+        match self.rule.place {
+            Place::Device => {
+                device.iter().any(|body| text.get(body.start as usize..body.end as usize).is_none_or(spells))
+            }
+            _ => spells(text),
+        }
+    }
+
     /// `None` if a limit was reached.
-    fn find(&self, file: &Arc<SourceFile>, tree: &Tree, device: &[Range<u32>]) -> Option<Vec<Finding>> {
+    fn find(
+        &self,
+        file: &Arc<SourceFile>,
+        excerpt: &Excerpt,
+        tree: &Tree,
+        device: &[Range<u32>],
+    ) -> Option<Vec<Finding>> {
         let mut cursor = QueryCursor::new();
         cursor.set_match_limit(MAX_OPEN_MATCHES);
         let mut steps = 0;
         let mut count = |_: &QueryCursorState| step(&mut steps);
         let options = QueryCursorOptions::new().progress_callback(&mut count);
-        let mut matches = cursor.matches_with_options(&self.query, tree.root_node(), file.text.as_bytes(), options);
+        let mut matches = cursor.matches_with_options(&self.query, tree.root_node(), excerpt.text.as_bytes(), options);
         let mut findings = Vec::new();
         while let Some(found) = matches.next() {
             for node in found.nodes_for_capture_index(self.finding_capture) {
-                let range = node.start_byte() as u32..node.end_byte() as u32;
+                let range = excerpt.original(node.byte_range());
+                let range = range.start as u32..range.end as u32;
                 let body = device.get(device.partition_point(|body| body.end <= range.start));
                 let place =
                     if body.is_some_and(|body| body.start <= range.start) { Place::Device } else { Place::Host };
                 if self.rule.place == Place::Any || self.rule.place == place {
-                    findings.push(self.finding(Location::new(file, range), found));
+                    findings.push(self.finding(Location::new(file, range), found, &excerpt.text));
                 }
             }
         }
@@ -109,8 +136,8 @@ impl CompiledRule {
         (steps <= MAX_STEPS && !cursor.did_exceed_match_limit()).then_some(findings)
     }
 
-    fn finding(&self, location: Location, found: &QueryMatch<'_, '_>) -> Finding {
-        let fill = |template: &String| self.fill(template, found, &location.file.text);
+    fn finding(&self, location: Location, found: &QueryMatch<'_, '_>, text: &str) -> Finding {
+        let fill = |template: &String| self.fill(template, found, text);
         Finding {
             rule: self.rule.name.clone().into(),
             severity: self.rule.severity,
@@ -145,8 +172,8 @@ fn language() -> Language {
     tree_sitter_cpp::LANGUAGE.into()
 }
 
-fn parse(file: &SourceFile) -> Option<Tree> {
-    let bytes = Some(file.text.as_bytes()).filter(|bytes| bytes.len() <= MAX_QUERIED_BYTES)?;
+fn parse(text: &str) -> Option<Tree> {
+    let bytes = Some(text.as_bytes()).filter(|bytes| bytes.len() <= MAX_QUERIED_BYTES)?;
     let mut parser = Parser::new();
     parser.set_language(&language()).ok()?;
     let mut steps = 0;

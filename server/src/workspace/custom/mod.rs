@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub use matching::{CompiledRule, run};
+pub use matching::{CompiledRule, Run};
 
 use super::selection::{is_group, suggestion};
 use super::settings::error_at;
@@ -37,6 +37,8 @@ pub struct CustomRule {
     pub help: Option<String>,
     pub description: String,
     pub place: Place,
+    /// With any, only the statements that spell one of these words are parsed.
+    pub only_near: Vec<String>,
     pub source: Arc<SourceFile>,
 }
 
@@ -95,6 +97,7 @@ impl CustomRule {
             help: None,
             description: String::new(),
             place: Place::Any,
+            only_near: Vec::new(),
             source: source.clone(),
         };
         for line in (1..).map_while(|number| Location::of_line(&source, number)) {
@@ -125,6 +128,9 @@ impl CustomRule {
             ("severity", "warning") => self.severity = Severity::Warning,
             ("severity", "hint") => self.severity = Severity::Hint,
             ("severity", other) => bail!("unknown severity `{other}`; use `error`, `warning` or `hint`"),
+            ("only-near", words) => {
+                self.only_near = words.split([' ', ',']).filter(|it| !it.is_empty()).map(String::from).collect()
+            }
             ("in", "any") => self.place = Place::Any,
             ("in", "device") => self.place = Place::Device,
             ("in", "host") => self.place = Place::Host,
