@@ -104,7 +104,8 @@ impl Analyzer {
             |at: usize| text[..at].trim_end().ends_with("int") && text[at + 4..].trim_start().starts_with('(');
         let mut scan = Scan { names_sycl: spells(&WORDS[..2]), may_launch: spells(&WORDS[2..6]), ..Scan::default() };
         // The header that opens the namespace may not be in view.
-        scan.includes_sycl = scan.may_launch && api::UNQUALIFIED_LAUNCH.iter().all(|word| text.contains(word));
+        scan.includes_sycl =
+            scan.may_launch && api::UNQUALIFIED_USES.iter().any(|words| words.iter().all(|word| text.contains(word)));
         scan.has_main = WORDS[6].find_iter(text.as_bytes()).any(is_main);
         for (name, is_angled) in include_lines(text) {
             scan.includes_sycl |= api::is_sycl_header(name) && !api::is_number_header(name);

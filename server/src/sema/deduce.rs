@@ -236,6 +236,17 @@ impl<'a> Sema<'_, 'a> {
         worst
     }
 
+    /// Whether a type is an instance of a library's class template, and the other a number or another instance of it.
+    fn are_unrelated(&self, one: Ty<'a>, other: Ty<'a>) -> bool {
+        let Ty::External(one) = one.bare() else { return false };
+        let is_instance = !one.arguments.is_empty() && !one.name.ends_with("_t") && self.evaluator.is_library(one.name);
+        is_instance
+            && match other.bare() {
+                Ty::External(other) => one.name == other.name && all_equal(one.arguments, other.arguments) == Fit::No,
+                other => other.scalar().is_some(),
+            }
+    }
+
     pub(super) fn conversion(&mut self, to: Ty<'a>, from: Ty<'a>) -> Fit {
         use crate::cpp::ir::Scalar::{Double, Float, Int};
         let from = if let Ty::Array(element, _) = from { Ty::Pointer(element) } else { from };
@@ -252,6 +263,7 @@ impl<'a> Sema<'_, 'a> {
                 (Some(to), Some(from)) if to.bytes() != from.bytes() || to.is_floating() != from.is_floating() => {
                     Fit::No
                 }
+                _ if self.are_unrelated(*to, *from) || self.are_unrelated(*from, *to) => Fit::No,
                 _ => self.conversion(*to, *from).min(Fit::Unknown),
             },
             (Ty::Pointer(_), Ty::INT) => Fit::UserConversion,

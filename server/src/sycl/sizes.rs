@@ -4,6 +4,9 @@ use super::facts::{Facts, Transfer, TransferEnd};
 use super::model::*;
 use crate::cpp::ir::BinaryOp;
 
+/// A constant up to this may be the size of one element or a few, written out.
+const LARGEST_ELEMENT: i64 = 64;
+
 pub enum Mismatch {
     TooLarge,
     CountForBytes,
@@ -98,7 +101,12 @@ fn is_count<'a>(amount: Int<'a>, transfer: &Transfer<'a>, end: &TransferEnd<'a>,
     let fills =
         |end: &TransferEnd<'a>| room_at(end, numbers).is_some_and(|room| numbers.difference(room, bytes) == Int::ZERO);
     if amount.terms.is_empty() {
-        return fills(end) && (amount != Int::ONE || end.element.scalar().is_some());
+        // Where neither end shows its size, an allocation of as many such elements is the best witness.
+        let is_blind =
+            [transfer.target, transfer.source].iter().flatten().all(|end| end.pointer.block.0.size.is_none());
+        let is_alike = |block: &&Block<'a>| block.element.get() == end.element && block.size == Some(bytes);
+        return fills(end) && (amount != Int::ONE || end.element.scalar().is_some())
+            || is_blind && amount.constant > LARGEST_ELEMENT && facts.allocations.iter().any(is_alike);
     }
     // A number from elsewhere may well be a size in bytes that one allocation took for a count.
     if amount.constant % 4 == 0 && amount.terms.iter().all(|term| term.coefficient % 4 == 0) {

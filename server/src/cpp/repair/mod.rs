@@ -89,6 +89,9 @@ impl<'t> Writer<'t> {
                 at = end;
                 continue;
             }
+            if starts_statement && is_body && self.declares_array_pointer(at) {
+                self.output.push("volatile", at);
+            }
             if is_body {
                 self.find_type_arguments(at);
             }
@@ -138,6 +141,13 @@ impl<'t> Writer<'t> {
             at += 1;
         }
         self.initializers[known..].reverse();
+    }
+
+    /// `float (*rows)[8] = p;` reads as an assignment to an element, unless a qualifier comes first.
+    fn declares_array_pointer(&self, at: usize) -> bool {
+        let text = self.text;
+        text.tokens[at].is_type_keyword()
+            && [(1, "("), (2, "*"), (4, ")"), (5, "[")].iter().all(|&(ahead, it)| text.text(at + ahead) == it)
     }
 
     fn holds_arguments(&self, open: usize, is_body: bool) -> bool {

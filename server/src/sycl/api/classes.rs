@@ -138,6 +138,7 @@ impl Class {
         match name.as_str() {
             "dpct::queue_ptr" | "syclcompat::queue_ptr" => Some(Ty::Pointer(arena.alloc(external("sycl::queue", &[])))),
             "dpct::event_ptr" | "syclcompat::event_ptr" => Some(Ty::Pointer(arena.alloc(external("sycl::event", &[])))),
+            "dpct::rng::host_rng_ptr" => Some(Ty::Pointer(arena.alloc(external("dpct::rng::rng_generator_base", &[])))),
             "std::byte" | "sycl::byte" => Some(Ty::Scalar(Scalar::UnsignedChar)),
             name => match vector_type(name.strip_prefix("sycl::")?) {
                 Some((element, width)) => {

@@ -21,7 +21,7 @@ pub fn math_routine(full: &str) -> Option<MathRoutine> {
         _ => false,
     };
     // Batches and rotations also take arrays of parameters, which the host may read.
-    let has_plain_arguments = !name.ends_with("_batch") && !name.starts_with("rot");
+    let has_plain_arguments = !name.ends_with("_batch") && !matches!(name, "rot" | "rotm");
     is_command.then_some(MathRoutine { has_plain_arguments, takes_host_memory: domain == "vm" || !has_plain_arguments })
 }
 
@@ -48,6 +48,18 @@ pub fn mpi_request_effects(name: &str) -> &'static [Effect] {
         "MPI_Irecv" => &[Effect::Write],
         _ => &[],
     }
+}
+
+/// Whether a function of the libraries around SYCL may take memory over or store a pointer to it, going by its name.
+pub fn may_keep_pointers(name: &str) -> bool {
+    ["free", "alloc", "destroy", "release", "delete", "set", "init", "attach", "bind", "create"]
+        .iter()
+        .any(|word| name.contains(word))
+}
+
+/// A function or member that device code calls to move data through a pointer.
+pub fn moves_data(name: &str) -> bool {
+    ["load", "store", "gather", "scatter", "joint_", "copy_from", "copy_to"].iter().any(|word| name.contains(word))
 }
 
 /// A C or POSIX function that may change its arguments, but runs none of the project's code.

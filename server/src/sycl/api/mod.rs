@@ -9,7 +9,7 @@ mod spellings;
 pub use classes::{Class, is_runtime_class};
 pub use functions::{Effect, effects, group_function, is_pure, is_pure_math};
 pub use names::{
-    PREDEFINED, UNQUALIFIED_LAUNCH, canonical, is_library, is_library_header, is_number_header, is_sycl_header,
+    PREDEFINED, UNQUALIFIED_USES, canonical, is_library, is_library_header, is_number_header, is_sycl_header,
     last_name, library_name, starts_host_work,
 };
 pub use restrictions::{Restriction, restriction};

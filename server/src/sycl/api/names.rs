@@ -31,8 +31,9 @@ pub const PREDEFINED: &str = "
 #define __hipsycl_if_target_device(...) __device_pass_only(__VA_ARGS__)
 ";
 
-/// Words that together show SYCL code, even without `sycl::`.
-pub const UNQUALIFIED_LAUNCH: [&str; 3] = ["submit", "handler", "parallel_for"];
+/// Sets of words that each show SYCL code, even without `sycl::`.
+pub const UNQUALIFIED_USES: [&[&str]; 3] =
+    [&["submit", "handler", "parallel_for"], &["queue", "malloc_device"], &["queue", "malloc_shared"]];
 
 const LIBRARY_ROOTS: [&str; 7] = ["std", "sycl", "dpct", "syclcompat", "oneapi", "dpl", "thrust"];
 

@@ -48,7 +48,8 @@ impl<'a> Machine<'a> {
         let unread = &unit.text.unread;
         let lacks_header = unread.iter().any(|(.., is_library)| !is_library)
             && unread.iter().all(|(_, name, _)| !api::is_sycl_header(name));
-        self.assumes_sycl_is_open = lacks_header && api::UNQUALIFIED_LAUNCH.iter().all(|word| unit.spells(word));
+        self.assumes_sycl_is_open =
+            lacks_header && api::UNQUALIFIED_USES.iter().any(|words| words.iter().all(|word| unit.spells(word)));
         self.find_old_names(unit, file);
     }
 

@@ -1,6 +1,7 @@
-//! Calls of oneMKL and MPI, which use memory on the project's behalf and wait for no queue.
+//! Calls of oneMKL, oneDPL, MPI and other libraries, which use memory on the project's behalf.
 
 use super::tables as api;
+
 use crate::sycl::api::{Class, Effect};
 use crate::sycl::engine::Machine;
 use crate::sycl::engine::escape::is_opaque;
@@ -15,8 +16,8 @@ impl<'a> Machine<'a> {
         let (first, arguments) = call.arguments.split_first()?;
         let is_pointer = |it: &Operand| it.ty.pointee().is_some();
         let last = arguments.iter().rposition(is_pointer)?;
-        // An engine or a descriptor stands for a queue that we do not know.
-        let queue = self.queue_of(first);
+        // An engine, which follows the distribution, stands for its queue. A descriptor's queue is not known.
+        let queue = self.queue_of(if call.name == "generate" { &arguments[0] } else { first });
         let command = self.open_command(queue, call.name_loc, call.loc);
         self.store.set(command.state, Value::State(State::Live));
         let mut may_have_later_pointer = false;
@@ -52,6 +53,62 @@ impl<'a> Machine<'a> {
         }
         self.close_command(command);
         Some(self.event(command, call.loc))
+    }
+
+    /// A call into a library around SYCL that no table describes. It may wait, but seldom takes memory over.
+    pub(in crate::sycl::engine) fn unlisted_call(
+        &mut self,
+        this: Option<&Operand<'a>>,
+        call: &LibraryCall<'a, '_>,
+    ) -> Operand<'a> {
+        if self.on_device() {
+            return self.opaque_call(None, this, call.arguments, call.loc);
+        }
+        let arguments = self.pointers_by_value(call.arguments);
+        // A result may wrap the pointer, and be freed in its place.
+        let only_borrows = self.frame.discarded == call.loc && !api::may_keep_pointers(call.name);
+        let lent = if only_borrows { &arguments[..] } else { &[] };
+        self.lending(lent, |it| it.opaque_call(None, this, &arguments, call.loc))
+    }
+
+    /// A oneDPL algorithm with a device policy runs kernels on its ranges, and waits for them.
+    pub(in crate::sycl::engine) fn parallel_algorithm(
+        &mut self,
+        policy: &Operand<'a>,
+        call: &LibraryCall<'a, '_>,
+    ) -> Operand<'a> {
+        let arguments = self.pointers_by_value(&call.arguments[1..]);
+        arguments.iter().for_each(|argument| self.launch_if_callable(argument, call.name_loc));
+        let result = self
+            .lending(&arguments, |it| it.looked_into(|it| it.opaque_call(None, Some(policy), &arguments, call.loc)));
+        self.complete(u128::MAX, None);
+        result
+    }
+
+    /// Runs a call that may use the USM among some arguments, but neither frees nor keeps it.
+    fn lending<T>(&mut self, arguments: &[Operand<'a>], call: impl FnOnce(&mut Self) -> T) -> T {
+        let blocks = arguments.iter().filter_map(|argument| self.peek(argument).pointer()).map(|it| it.block.0);
+        let lent: Vec<&Block> =
+            blocks.filter(|it| matches!(it.origin, Origin::Usm(_)) && !it.has_escaped.get()).collect();
+        let result = call(self);
+        for block in lent {
+            block.has_escaped.set(false);
+            block.note_read_by(0);
+        }
+        result
+    }
+
+    /// A kernel's load or store by a library is an access, which matters most where no device can make it.
+    pub(in crate::sycl::engine) fn note_host_memory_moved(&mut self, call: &LibraryCall<'a, '_>) {
+        if !self.on_device() || !api::moves_data(call.name) {
+            return;
+        }
+        for argument in call.arguments.iter().filter(|it| it.ty.pointee().is_some() || Class::of(it.ty) == Class::View)
+        {
+            if self.peek(argument).pointer().is_some_and(|it| it.block.0.origin == Origin::Heap) {
+                self.access_through(argument, AccessKind::Read, argument.loc);
+            }
+        }
     }
 
     pub(in crate::sycl::engine) fn mpi_call(&mut self, call: &LibraryCall<'a, '_>) -> Operand<'a> {

@@ -125,10 +125,7 @@ impl<'a> Machine<'a> {
     pub(super) fn runtime_function(&mut self, full: &str, call: &LibraryCall<'a, '_>) -> Option<Operand<'a>> {
         let (root, arguments, loc) = (full.split_once("::").map_or("", |(root, _)| root), call.arguments, call.loc);
         if let Some(policy) = arguments.first().filter(|first| Class::of(first.ty) == Class::DevicePolicy) {
-            arguments[1..].iter().for_each(|argument| self.launch_if_callable(argument, call.name_loc));
-            let result = self.looked_into(|it| it.opaque_call(None, Some(policy), &arguments[1..], loc));
-            self.complete(u128::MAX, None);
-            return Some(result);
+            return Some(self.parallel_algorithm(policy, call));
         }
         if let Some(event) = self.math_call(full, call) {
             return Some(event);
