@@ -64,8 +64,14 @@ impl Analyzer {
         if text.is_none() {
             self.units.pin(path, Vec::new());
         }
+        let is_edit = text.is_some() && self.files.is_open(path);
         self.files.set_buffer(path, text);
-        self.file_changed(path);
+        if is_edit {
+            self.files.forget(path);
+            self.rescan(path);
+        } else {
+            self.file_changed(path);
+        }
     }
 
     /// Forgets what was read of a file that was changed, made or deleted on disk.

@@ -17,7 +17,7 @@ const FILE_STEPS: u64 = 2_000_000;
 const STEPS_PER_TOKEN: u64 = 100;
 const MAX_FILE_STEPS: u64 = 20_000_000;
 /// Steps for all of a draft.
-const DRAFT_STEPS: u32 = 40_000;
+const DRAFT_STEPS: u32 = 16_000;
 /// No further function of a file is started once its values take this much.
 const MAX_FILE_BYTES: usize = 384 << 20;
 
