@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use sycl_analyzer::analysis::{Analyzer, Options, source_files};
+use sycl_analyzer::cpp::Excerpt;
 
 use crate::support::{Project, repository};
 
@@ -197,7 +198,7 @@ struct Trial {
 
 impl Trial {
     fn of(path: &Path) -> Self {
-        let options = Options { insight: true, ..Options::default() };
+        let options = Options { insight: true, notes: true, ..Options::default() };
         let text = String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned();
         Self { analyzer: Analyzer::new(path.parent().unwrap().into(), options), path: path.into(), text }
     }
@@ -205,6 +206,9 @@ impl Trial {
     fn survives(&self, text: &str) -> bool {
         self.analyzer.set_text(&self.path, Some(text.into()));
         let analyze = std::panic::AssertUnwindSafe(|| {
+            let excerpt = Excerpt::new(text, &["wait"]);
+            assert!(text.get(excerpt.original(0..excerpt.text.len())).is_some());
+            self.analyzer.draft(&self.path, text.len() as u32 / 2..text.len() as u32);
             for location in self.analyzer.analyze(&self.path).findings.iter().filter_map(|it| it.location.as_ref()) {
                 let range = location.range.start as usize..location.range.end as usize;
                 assert!(location.path() != self.path || text.get(range).is_some());
