@@ -88,7 +88,7 @@ impl Analyzer {
             .flatten()
             .filter(|it| is_unit(it))
             .map(|it| it.to_path_buf());
-        let mut contexts = beside().chain(anywhere).filter(|unit| self.is_sycl(unit)).take(MAX_CONTEXTS);
+        let mut contexts = beside().chain(anywhere).filter(|unit| is_sycl || self.is_sycl(unit)).take(MAX_CONTEXTS);
         let reads_it = |unit: &PathBuf| {
             self.unit(unit, &Assumed::new())
                 .is_ok_and(|unit| unit.text.read.iter().any(|file| file.source.path == path))
