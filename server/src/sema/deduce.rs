@@ -269,7 +269,9 @@ impl<'a> Sema<'_, 'a> {
             (Ty::Pointer(_), Ty::INT) => Fit::UserConversion,
             (Ty::Pointer(_), Ty::Scalar(_)) | (Ty::Scalar(_), Ty::Pointer(_) | Ty::Closure(..)) => Fit::No,
             (Ty::External(one), Ty::External(other)) if one.name == other.name => {
-                all_equal(one.arguments, other.arguments)
+                let fit = all_equal(one.arguments, other.arguments);
+                // A class that stands for a pointer converts to its `void` form.
+                if one.arguments.first() == Some(&Ty::Void) { fit.min(Fit::UserConversion) } else { fit }
             }
             (Ty::External(external), _) | (_, Ty::External(external)) if !self.evaluator.is_library(external.name) => {
                 Fit::Unknown

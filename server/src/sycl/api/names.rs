@@ -149,5 +149,6 @@ pub fn starts_host_work(name: &str) -> bool {
         | "malloc_device" | "malloc_shared" | "malloc_host" | "aligned_alloc_device" | "aligned_alloc_shared"
         | "aligned_alloc_host" | "usm" | "nd_range" | "host_accessor" | "get_access" | "get_host_access" | "wait"
         | "nd_launch" | "launch_grouped" | "launch_task" | "make_device_policy" | "dpcpp_default" | "device_policy"
-        | "get_in_order_queue" | "get_default_queue" | "get_out_of_order_queue" | "is_host" | "get_count" | "dpct_malloc")
+        | "get_in_order_queue" | "get_default_queue" | "get_out_of_order_queue" | "is_host" | "get_count" | "dpct_malloc"
+        | "nd_item")
 }
