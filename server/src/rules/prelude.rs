@@ -13,5 +13,5 @@ pub(super) use crate::sycl::api::{Class, Restriction, Status, last_name};
 pub(super) use crate::sycl::bounds::{self, Overrun};
 pub(super) use crate::sycl::facts::*;
 pub(super) use crate::sycl::model::*;
-pub(super) use crate::sycl::races::{Race, races};
+pub(super) use crate::sycl::races::{Hazard, Race, races};
 pub(super) use crate::sycl::sizes::{self, Mismatch};

@@ -28,9 +28,14 @@ pub fn overrun<'a>(launch: &Launch<'a>, access: &Access<'a>, numbers: &Numbers<'
         };
     }
     let (&[id], &[global]) = (launch.ids, launch.global?) else { return None };
-    let shift =
-        numbers.divide_exactly(numbers.subtract(offset, numbers.multiply(id, access.width)), access.width)?.value()?;
+    let start = numbers.divide_exactly(numbers.subtract(offset, numbers.multiply(id, access.width)), access.width)?;
     let count = numbers.divide_exactly(size, access.width)?;
+    let Some(shift) = start.value() else {
+        // The ids index the last row of a matrix.
+        let is_rounded = !start.vary().intersects(Vary::ITEM | Vary::ON_DEVICE)
+            && rounds_up(launch, global, numbers.subtract(count, start));
+        return is_rounded.then_some(Overrun::RoundedUp);
+    };
     match numbers.difference(global, count).value() {
         _ if shift < 0 => Some(Overrun::BeforeStart),
         Some(excess) => (excess.saturating_add(shift) > 0).then_some(Overrun::PastEnd),

@@ -138,7 +138,7 @@ pub enum Device<'a> {
     },
     DivergentCall {
         is_sub_group: bool,
-        cause: Site<'a>,
+        cause: &'a Assumption<'a>,
     },
     DoubleLiteral,
     DoubleMaths(Symbol),
@@ -177,6 +177,7 @@ pub struct Launch<'a> {
     pub changes_own_state: bool,
     pub captures: Vec<Captured<'a>>,
     pub accesses: Vec<Access<'a>>,
+    pub trace: Trace<'a>,
     /// The host's path at the launch.
     pub path: Path<'a>,
     pub has_group_calls: bool,

@@ -18,22 +18,22 @@ fn check(facts: &Facts, report: &mut Report) {
                     format!("many work-items change `{}` at once, without an atomic", access.site.text()),
                     None,
                 ),
-                Race::ReadAfterWrite { read, write } => (
-                    read,
-                    format!(
-                        "`{}` reads what another work-item writes, with no barrier after the write",
-                        read.site.text()
-                    ),
-                    Some((write, "written here")),
-                ),
-                Race::WriteAfterRead { write, read } => (
-                    write,
-                    format!(
-                        "`{}` overwrites what another work-item may still be reading, with no barrier after the read",
-                        write.site.text()
-                    ),
-                    Some((read, "read here")),
-                ),
+                Race::Unordered { hazard, earlier, later } => {
+                    let (problem, note) = match hazard {
+                        Hazard::ReadAfterWrite => {
+                            ("reads what another work-item writes, with no barrier after the write", "written here")
+                        }
+                        Hazard::WriteAfterRead => (
+                            "overwrites what another work-item may still be reading, with no barrier after the read",
+                            "read here",
+                        ),
+                        Hazard::WriteAfterWrite => (
+                            "changes what another work-item writes, with no barrier between the writes",
+                            "written here",
+                        ),
+                    };
+                    (later, format!("`{}` {problem}", later.site.text()), Some((earlier, note)))
+                }
             };
             let finding = report.finding(&access.site, message);
             let finding = match other {

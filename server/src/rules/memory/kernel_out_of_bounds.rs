@@ -37,6 +37,10 @@ fn check(facts: &Facts, report: &mut Report) {
                 .help("guard the access with a test of the index, or make the block as large as the range")
                 .fix(guard(launch, access).filter(|_| !matches!(overrun, Overrun::BeforeStart)));
             report.add(finding, site);
+            if matches!(overrun, Overrun::RoundedUp) {
+                // One guard mends every block.
+                break;
+            }
         }
     }
 }

@@ -90,7 +90,11 @@ impl<'a> Machine<'a> {
                 value => value.on(self.path),
             },
             Place::Stored { address, .. } => {
-                self.unknown_value(operand.ty, self.vary_of_load(address), Origin::Unknown, operand.loc)
+                let value = self.unknown_value(operand.ty, self.vary_of_load(address), Origin::Unknown, operand.loc);
+                match value.int().zip(address.pointer()).filter(|(_, it)| it.block.0.origin != Origin::Private) {
+                    Some((int, _)) => Value::Int(self.defined(int, Definition::Loaded)),
+                    None => value,
+                }
             }
         }
     }
@@ -261,8 +265,10 @@ impl<'a> Machine<'a> {
         let (width, path) = (self.size_of(operand.ty), self.path);
         self.run.effects += u32::from(block.origin == Origin::Local);
         if let Some(kernel) = &mut self.kernel {
-            let (interval, follows_exit) =
-                (kernel.interval, kernel.exits.iter().any(|(_, cause)| cause.test.decide(path) != Some(false)));
+            let follows_exit = kernel.exits.iter().any(|(_, cause)| cause.test.decide(path) != Some(false));
+            if block.origin == Origin::Local && is_certain {
+                kernel.trace.steps.push(Step::Access(kernel.accesses.len()));
+            }
             // `p[0] = p[0] + 1` is an update too.
             let mut same_statement =
                 kernel.accesses.iter().rev().take(16).take_while(|it| it.statement == self.frame.statement);
@@ -278,10 +284,10 @@ impl<'a> Machine<'a> {
                 site,
                 statement: self.frame.statement,
                 path,
-                interval,
                 is_unwritten,
                 is_certain,
                 stored,
+                stores_ticket: false,
                 follows_exit,
             });
         }

@@ -172,7 +172,10 @@ impl<'a> Machine<'a> {
 
     fn accessor(&mut self, ty: Ty<'a>, arguments: &[Operand<'a>], loc: Loc, is_for_host: bool) -> Operand<'a> {
         if arguments.is_empty() {
-            return Operand::new(ty, Value::UNKNOWN, loc);
+            // A functor's local accessor gets its size later, perhaps in a launcher that is not in view.
+            let value =
+                if Class::of(ty) == Class::LocalAccessor { self.unknown_accessor(ty, loc) } else { Value::UNKNOWN };
+            return Operand::new(ty, value, loc);
         }
         let values: Vec<Value> = arguments.iter().map(|argument| self.peek(argument)).collect();
         let buffer = if let Value::Buffer(buffer) = values[0] { Some(buffer.0) } else { None };

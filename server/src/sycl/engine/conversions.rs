@@ -21,7 +21,7 @@ impl<'a> Machine<'a> {
                     ty != operand.ty && ty.instance().is_none() && !is_opaque(ty) && operand.ty.pointee().is_none();
                 let is_moved = matches!(written, Type::RvalueReference(_));
                 match is_reinterpreted {
-                    true => self.part_of(&operand, ty, Vary::empty(), loc),
+                    true => self.part_of(&operand, ty, Int::ZERO, loc),
                     false => Operand {
                         ty: if is_opaque(ty) && ty.scalar().is_some() { operand.ty } else { ty },
                         is_moved,

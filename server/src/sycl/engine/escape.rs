@@ -201,14 +201,35 @@ impl<'a> Machine<'a> {
                 && Class::of(operand.ty) == Class::Event
         };
         may_wait_for_any |= arguments.iter().any(|argument| holds_unknown(self, argument));
-        if let Some(kernel) = &mut self.kernel {
-            kernel.interval += 1;
+        if self.on_device() {
+            if self.may_synchronize(this, arguments, loc) {
+                self.note_meeting(Meeting::Group);
+            }
         } else if !self.mode.is_quiet {
             self.complete_where(&mut |command| may_wait_for_any || command.queue.has_escaped.get());
             self.run.globals.values().copied().collect::<Vec<_>>().iter().for_each(|global| self.forget(global));
         }
         let ty = callee.map_or(Ty::Unknown, |callee| self.sema().resolve(&callee.function.result, &callee.scope));
         self.unknown_result(ty, vary, loc)
+    }
+
+    /// Unseen device code may hold a barrier, unless it only makes one value from others.
+    fn may_synchronize(&mut self, this: Option<&Operand<'a>>, arguments: &[Operand<'a>], loc: Loc) -> bool {
+        const COLLECTIVE: [&str; 6] = ["sync", "barrier", "group", "block", "reduce", "scan"];
+        let name = self.scope.code.slice(loc).iter().take_while(|token| !token.is("("));
+        let is_collective =
+            name.map(|it| it.as_str().to_lowercase()).any(|it| COLLECTIVE.iter().any(|word| it.contains(word)));
+        let is_plain = |operand: &Operand<'a>| {
+            !Class::of(operand.ty).is_work_item_handle()
+                && match self.peek(operand) {
+                    Value::Pointer(pointer) => pointer.block.0.origin != Origin::Local,
+                    value => matches!(value, Value::Int(_) | Value::Real | Value::Unknown(_)),
+                }
+        };
+        is_collective
+            || arguments.is_empty()
+            || !arguments.iter().chain(this).all(is_plain)
+            || self.frame.discarded == loc
     }
 
     pub(super) fn unknown_result(&mut self, ty: Ty<'a>, given: Vary, loc: Loc) -> Operand<'a> {
@@ -289,7 +310,7 @@ impl<'a> Machine<'a> {
     pub(super) fn lose_track(&mut self) {
         if let Some(kernel) = &mut self.kernel {
             kernel.is_complete = false;
-            kernel.interval += 1;
+            self.note_meeting(Meeting::Group);
         } else if !self.mode.is_quiet {
             self.complete(u128::MAX, None);
             for block in self.facts.allocations.iter().rev().take(256) {

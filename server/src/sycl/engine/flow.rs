@@ -177,24 +177,28 @@ impl<'a> Machine<'a> {
         let depth = depth_of(then).max(depth_of(otherwise)) + 1;
         match (then, otherwise) {
             _ if then == otherwise => then,
-            (Value::Int(one), Value::Int(other)) if one.terms.is_empty() && other.terms.is_empty() => {
+            (Value::Int(one), Value::Int(other))
+                if one.terms == other.terms && (one.terms.is_empty() || !self.on_device()) =>
+            {
                 let step = numbers.multiply(numbers.subtract(one, other), numbers.flag(Truth::Depends(test)));
                 Value::Int(numbers.add(other, step))
             }
             (Value::Int(one), Value::Int(other)) if let Some(flag) = self.join_flags(test, one, other) => {
                 Value::Int(flag)
             }
-            (Value::Int(_), Value::Int(_) | Value::Unknown(_)) | (Value::Unknown(_), Value::Int(_)) => {
-                Value::Int(numbers.fresh(vary))
+            (Value::Int(one), Value::Int(other)) => {
+                Value::Int(self.defined(numbers.fresh(vary), Definition::Choice(test, one, other)))
             }
+            (Value::Int(_), Value::Unknown(_)) | (Value::Unknown(_), Value::Int(_)) => Value::Int(numbers.fresh(vary)),
             (Value::Int(known), Value::Unset) | (Value::Unset, Value::Int(known)) if known != Int::ZERO => {
-                Value::Int(numbers.fresh(vary))
+                Value::Int(self.defined(numbers.fresh(vary), Definition::Unknown))
             }
             (Value::Unknown(_) | Value::Real | Value::Unset, Value::Unknown(_) | Value::Real | Value::Unset) => {
                 Value::Unknown(vary)
             }
             (Value::Pointer(one), Value::Pointer(other)) if one.block == other.block => {
-                Value::Pointer(Pointer { offset: numbers.fresh(vary), ..one })
+                let offset = self.defined(numbers.fresh(vary), Definition::Choice(test, one.offset, other.offset));
+                Value::Pointer(Pointer { offset, ..one })
             }
             _ if depth > MAX_CHOICE_DEPTH => {
                 self.escape(then);

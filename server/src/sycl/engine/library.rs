@@ -2,7 +2,7 @@
 
 use super::escape::is_opaque;
 use super::{Machine, Operands};
-use crate::cpp::ir::{Loc, Path as Name, Scalar};
+use crate::cpp::ir::{BinaryOp, Loc, Path as Name, Scalar};
 use crate::cpp::{Symbol, symbol};
 use crate::sema::Ty;
 use crate::sycl::api::{self, Class, Effect, Restriction};
@@ -220,6 +220,23 @@ impl<'a> Machine<'a> {
                     call.loc,
                 );
             }
+            ("min" | "max", &[Value::Int(one), Value::Int(other)])
+                if self.on_device() && !call.arguments.iter().any(|it| it.ty.is_floating()) =>
+            {
+                // A bound may be all that is left.
+                let fresh = self.numbers.fresh(if vary.intersects(Vary::ITEM) { vary | Vary::UNKNOWN } else { vary });
+                let op = if call.name == "min" { BinaryOp::Less } else { BinaryOp::Greater };
+                let definition = match self.numbers.compare(op, one, other) {
+                    Truth::Known(holds) => Definition::Equal(if holds { one } else { other }),
+                    Truth::Depends(test) => Definition::Choice(test, one, other),
+                };
+                let ty = call.types.first().copied().or(widest.map(Ty::Scalar)).unwrap_or_default();
+                return Operand::new(ty, Value::Int(self.defined(fresh, definition)), call.loc);
+            }
+            ("atoi" | "atol" | "atoll" | "stoi" | "stol", _) if !self.on_device() => {
+                let input = self.numbers.atom(AtomKind::Input, vary, (None, None));
+                return Operand::new(Ty::Unknown, Value::Int(input), call.loc);
+            }
             ("mul24" | "mad24", [Value::Int(one), Value::Int(other), rest @ ..]) => {
                 let sum = self
                     .numbers
@@ -318,11 +335,10 @@ impl<'a> Machine<'a> {
         self.note_call(loc);
         known.unwrap_or_else(|| match class {
             _ if reads_clock => self.harmless_call(Some(object), &[], loc),
-            Class::Numeric if call.arguments.is_empty() => {
-                let is_component = matches!(call.name, "x" | "y" | "z" | "w" | "r" | "g" | "b" | "a" | "real" | "imag")
-                    || call.name.len() == 2 && call.name.starts_with('s');
-                self.part_of(object, if is_component { object.ty.argument(0) } else { Ty::Unknown }, Vary::empty(), loc)
-            }
+            Class::Numeric if call.arguments.is_empty() => match component(call.name) {
+                Some(position) => self.part_of(object, object.ty.argument(0), Int::of(position), loc),
+                None => self.part_of(object, Ty::Unknown, self.numbers.fresh(Vary::empty()), loc),
+            },
             // The runtime's objects only describe things.
             Class::Runtime | Class::Context | Class::Queue | Class::Event
                 if call.name.starts_with("get_") || call.name.starts_with("is_") || call.name.starts_with("has") =>
@@ -377,5 +393,16 @@ impl<'a> Machine<'a> {
             _ => return Operand { ty, ..self.harmless_call(None, arguments, loc) },
         };
         Operand::new(ty, value, loc)
+    }
+}
+
+/// The position of the component that a member of a `vec` or a complex number gives.
+fn component(name: &str) -> Option<i64> {
+    match name {
+        "x" | "r" | "real" => Some(0),
+        "y" | "g" | "imag" => Some(1),
+        "z" | "b" => Some(2),
+        "w" | "a" => Some(3),
+        _ => i64::from_str_radix(name.strip_prefix('s').filter(|digit| digit.len() == 1)?, 16).ok(),
     }
 }

@@ -6,6 +6,7 @@
 use super::Machine;
 use super::operators::element_type;
 use super::store::Outcome;
+use super::trace::OpenLoop;
 use super::work_items::Exit;
 use crate::cpp::Symbol;
 use crate::cpp::ir::{BinaryOp, Decl, DeclKind, Expr, ExprKind, Loc, Loop, Switch, Type, UnaryOp};
@@ -108,7 +109,8 @@ impl<'a> Machine<'a> {
         self.open_target(true);
         self.run.loop_depth += u32::from(!runs_once);
         let (effects, second_passes) = (self.run.effects, self.run.second_passes);
-        let (mut bound, interval) = (Vary::empty(), self.kernel.as_ref().map(|kernel| kernel.interval));
+        let mut bound = Vary::empty();
+        let mut steps = self.open_loop_steps(counter, mark, if is_open_ended { Passes::First } else { Passes::All });
         for pass in 0..elements.map_or(2, <[_]>::len) {
             if pass > 0 && elements.is_none() {
                 if runs_once
@@ -125,7 +127,12 @@ impl<'a> Machine<'a> {
                 let position = self.numbers.add(counter, Int::of(pass as i64));
                 (decl, elements.map_or_else(|| self.element_at(&range, position), |elements| elements[pass]))
             });
-            if self.is_dead || !self.iteration(repeat, element, pass > 0, &mut bound) {
+            if self.is_dead {
+                break;
+            }
+            let has_run = self.iteration(repeat, element, pass > 0, &mut bound);
+            steps.iter_mut().for_each(|steps| self.close_pass_steps(steps, mark, first_slot));
+            if !has_run {
                 break;
             }
             self.close_exits(exits, false);
@@ -143,31 +150,14 @@ impl<'a> Machine<'a> {
         let gave_up = self.is_dead && self.frame.targets.last().is_some_and(|target| target.breaks.is_empty());
         self.close_target(loc);
         self.close_exits(exits, true);
-        self.part_from_last_iteration(interval);
+        steps.iter_mut().for_each(|steps| self.close_loop_steps(steps));
         if gave_up && is_open_ended {
             // Every iteration leaves the function, so only a loop that never runs gets here.
             self.store.roll_back(mark);
             (self.is_dead, self.path) = (repeat.condition.is_none() && repeat.each.is_none(), entered);
         } else if is_open_ended && !self.is_dead {
-            self.widen(mark, first_slot, bound, self.run.effects != effects && !self.on_device());
+            self.widen(mark, first_slot, bound, self.run.effects != effects && !self.on_device(), steps.as_ref());
         }
-    }
-
-    /// What follows a loop with barriers meets its last iteration, whose carried values we do not know.
-    fn part_from_last_iteration(&mut self, first_interval: Option<u32>) {
-        let Some(kernel) = self.kernel.as_mut().filter(|kernel| Some(kernel.interval) != first_interval) else {
-            return;
-        };
-        let is_carried = |vary: Vary| vary.contains(Vary::ITERATION | Vary::UNSURE);
-        let is_unsteady = |access: &Access| {
-            is_carried(access.pointer.offset.vary())
-                || Assumption::all(access.path)
-                    .take(8)
-                    .any(|it| !it.is_loop_bound && it.test.vary.contains(Vary::ITERATION))
-        };
-        let mut last = kernel.accesses.iter().rev().take_while(|access| access.interval == kernel.interval);
-        kernel.interval +=
-            u32::from(last.any(|access| access.pointer.block.0.origin == Origin::Local && is_unsteady(access)));
     }
 
     /// False when the condition ends the loop before this iteration.
@@ -183,6 +173,7 @@ impl<'a> Machine<'a> {
                 Truth::Known(false) if is_later => return false,
                 Truth::Depends(test) => {
                     *bound |= test.vary;
+                    self.note_step(Step::While(test));
                     self.assume(test, condition.loc, true);
                 }
                 Truth::Known(_) => {}
@@ -198,16 +189,14 @@ impl<'a> Machine<'a> {
         self.gather(true, repeat.body.loc);
         if !self.is_dead {
             repeat.step.as_ref().map(|step| self.evaluate(step));
-            if let Some(condition) = repeat.condition.as_ref().filter(|_| !repeat.tests_first && !is_later) {
-                self.aside(self.mode, |it| *bound |= it.evaluate_vary(condition));
+            if let Some(condition) = repeat.condition.as_ref().filter(|_| !repeat.tests_first && !is_later)
+                && let Truth::Depends(test) = self.aside(self.mode, |it| it.condition(condition))
+            {
+                *bound |= test.vary;
+                self.note_step(Step::While(test));
             }
         }
         true
-    }
-
-    fn evaluate_vary(&mut self, expr: &'a Expr) -> Vary {
-        let operand = self.evaluate(expr);
-        self.read(&operand).vary()
     }
 
     fn element_at(&mut self, range: &Operand<'a>, position: Int<'a>) -> Operand<'a> {
@@ -245,6 +234,9 @@ impl<'a> Machine<'a> {
     fn generalize(&mut self, repeat: &'a Loop, counter: Int<'a>) {
         let mut steps = Vec::new();
         repeat.step.iter().for_each(|step| induction_steps(step, &mut steps));
+        let changes =
+            |stride: &Expr| self.scope.code.slice(stride.loc).iter().any(|it| repeat.assigned.contains(&it.text));
+        steps.retain(|(.., stride)| !stride.is_some_and(changes));
         let mut names = repeat.assigned.clone();
         names.sort_unstable_by_key(|name| name.as_char_ptr());
         for group in names.chunk_by(|one, other| one == other) {
@@ -280,7 +272,14 @@ impl<'a> Machine<'a> {
     }
 
     /// After an unknown number of iterations, what changed is unknown.
-    fn widen(&mut self, mark: usize, first_slot: Slot, bound: Vary, is_tied_to_commands: bool) {
+    fn widen(
+        &mut self,
+        mark: usize,
+        first_slot: Slot,
+        bound: Vary,
+        is_tied_to_commands: bool,
+        steps: Option<&OpenLoop<'a>>,
+    ) {
         // The last value of a counter varies less than the counter may.
         let bound = if bound.intersects(Vary::ITEM) { bound | Vary::UNKNOWN } else { bound };
         for (slot, before) in self.store.changed_since(mark).into_iter().filter(|(slot, _)| *slot < first_slot) {
@@ -289,12 +288,16 @@ impl<'a> Machine<'a> {
             let value = match (before, now) {
                 _ if before == now => continue,
                 (_, Value::Int(int)) if int.value().is_none() || before.int().is_some() => {
-                    Value::Int(self.numbers.fresh(vary))
+                    let last = steps.and_then(|steps| steps.value_at_test(slot));
+                    Value::Int(
+                        self.defined(self.numbers.fresh(vary), last.map_or(Definition::Unknown, Definition::Equal)),
+                    )
                 }
                 (_, Value::Dimensions(_) | Value::NdRange(_)) => Value::Unknown(vary),
-                (Value::Pointer(old), Value::Pointer(new)) if old.block == new.block => {
-                    Value::Pointer(Pointer { offset: self.numbers.fresh(vary), ..new })
-                }
+                (Value::Pointer(old), Value::Pointer(new)) if old.block == new.block => Value::Pointer(Pointer {
+                    offset: self.defined(self.numbers.fresh(vary), Definition::Unknown),
+                    ..new
+                }),
                 _ => continue,
             };
             self.store.set(slot, value);

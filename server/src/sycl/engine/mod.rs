@@ -5,6 +5,7 @@
 //! a wrapper needs no summary: its callable simply arrives at the launch. What it sees becomes `Facts`.
 
 mod access;
+mod assignments;
 mod buffers;
 mod calls;
 mod captures;
@@ -21,6 +22,7 @@ mod expressions;
 mod flow;
 mod functions;
 mod geometry;
+mod kernels;
 mod launch;
 mod library;
 mod lifetimes;
@@ -33,6 +35,7 @@ mod queues;
 mod relevance;
 mod statements;
 mod store;
+mod trace;
 mod transfers;
 mod usm;
 mod variables;
@@ -113,7 +116,7 @@ pub struct Machine<'a> {
     owned: Vec<u32>,
     closures: Vec<closures::Closure<'a>>,
     run: Run<'a>,
-    kernel: Option<launch::KernelRun<'a>>,
+    kernel: Option<kernels::KernelRun<'a>>,
     /// What the host task that is being run touches.
     task: Option<Vec<Use<'a>>>,
 

@@ -18,7 +18,7 @@ impl<'a> Machine<'a> {
         let resolve = &mut |it: &mut Self| it.sema().resolve(&variable.ty, &declared.scope);
         if is_overlaid {
             let ty = resolve(self);
-            return self.part_of(owner, ty, Vary::empty(), loc);
+            return self.part_of(owner, ty, Int::ZERO, loc);
         }
         self.named_field(owner, declared.decl.name, resolve, loc)
     }

@@ -65,8 +65,8 @@ impl<'a> Machine<'a> {
             return self.item_member(base, "get_id", &[*index], loc).unwrap_or(Operand::unknown(loc));
         }
         if class == Class::Numeric {
-            let vary = self.read(index).vary();
-            return self.part_of(base, base.ty.argument(0), vary, loc);
+            let position = self.integer(index);
+            return self.part_of(base, base.ty.argument(0), position, loc);
         }
         let is_unfollowed = |slot| {
             matches!(base.ty, Ty::External(_))
@@ -102,11 +102,16 @@ impl<'a> Machine<'a> {
     }
 
     /// A component of a `vec` or its like. Writing it changes the whole in an unknown way.
-    pub(super) fn part_of(&mut self, whole: &Operand<'a>, ty: Ty<'a>, vary: Vary, loc: Loc) -> Operand<'a> {
+    pub(super) fn part_of(&mut self, whole: &Operand<'a>, ty: Ty<'a>, position: Int<'a>, loc: Loc) -> Operand<'a> {
+        let vary = position.vary();
         let address = match whole.address() {
             Value::Unset if whole.is_temporary() => Value::Unknown(self.peek(whole).vary() | vary),
             Value::Unset => Value::Unknown(if self.on_device() { Vary::UNKNOWN } else { vary }),
-            address => self.offset_by(address, self.numbers.fresh(vary)),
+            address => {
+                let bytes = self.numbers.multiply(position, self.size_of(ty));
+                let bytes = self.defined(self.numbers.fresh(vary), Definition::Equal(bytes));
+                self.offset_by(address, bytes)
+            }
         };
         Operand::stored(ty, None, address, loc)
     }
@@ -202,7 +207,7 @@ impl<'a> Machine<'a> {
         self.compute(op, (left, one), (right, other), loc)
     }
 
-    fn compute(
+    pub(super) fn compute(
         &mut self,
         op: BinaryOp,
         (left, one): (&Operand<'a>, Value<'a>),
@@ -247,6 +252,10 @@ impl<'a> Machine<'a> {
                     Value::Int(numbers.flag(Truth::Depends(numbers.fresh_test(vary))))
                 }
                 _ if is_constant(one) && is_constant(other) => Value::Real,
+                // A bound from code that we do not see may be rounded to whole groups.
+                _ if op.compares() && [one, other].iter().any(|it| it.vary() - Vary::ON_DEVICE == Vary::UNSURE) => {
+                    Value::Unknown(vary | Vary::MASKED)
+                }
                 _ => Value::Unknown(vary),
             };
         match (op.compares(), value) {
@@ -308,88 +317,6 @@ impl<'a> Machine<'a> {
                 Operand::new(Ty::Unknown, Value::Unknown(vary | Vary::UNKNOWN), loc)
             }
         }
-    }
-
-    pub(super) fn assignment(
-        &mut self,
-        op: Option<BinaryOp>,
-        [target, source]: &'a [Expr; 2],
-        loc: Loc,
-    ) -> Operand<'a> {
-        let source = self.evaluate(source);
-        let written = self.evaluate(target);
-        if let (ExprKind::Index(parts), true) = (&target.kind, written.is_temporary()) {
-            // `range[0] = n`.
-            let whole = self.quietly(|it| it.evaluate(&parts[0]));
-            self.forget(&whole);
-        }
-        let spelling = op.map_or("=".into(), |op| std::borrow::Cow::from(format!("{}=", op.spelling())));
-        if let Some(result) = self.overloaded_operator(&spelling, &[written, source], loc) {
-            return result;
-        }
-        match op {
-            Some(op) => self.update(&written, op, &source, loc),
-            None => self.assign(&written, &source),
-        }
-        self.after_update(&written, loc)
-    }
-
-    /// The result of an assignment, which reading does not make a second access of.
-    fn after_update(&mut self, target: &Operand<'a>, loc: Loc) -> Operand<'a> {
-        match target.slot() {
-            Some(slot) if Class::of(target.ty) != Class::Atomic => {
-                Operand::stored(target.ty, Some(slot), Value::Unset, loc)
-            }
-            _ => Operand::new(
-                Ty::Unknown,
-                Value::Unknown(if self.on_device() { Vary::UNKNOWN } else { Vary::empty() }),
-                loc,
-            ),
-        }
-    }
-
-    pub(super) fn assign(&mut self, target: &Operand<'a>, source: &Operand<'a>) {
-        if Class::of(target.ty) == Class::Atomic {
-            self.read(source);
-            self.atomic_access(target, AccessKind::AtomicWrite);
-            return;
-        }
-        let target = &if source.ty == target.ty { *target } else { self.sole_element(target) };
-        let converted = self.convert(target.ty, source);
-        let value = self.peek(&converted);
-        if matches!(value, Value::Buffer(_)) || Class::of(target.ty) == Class::HostAccessor {
-            let replaced = self.peek(target);
-            self.escape(replaced);
-            self.escape(value);
-        }
-        let name = self.scope.code.slice(target.loc).last().filter(|token| token.is_word());
-        name.inspect(|name| self.name_value(name.text, value));
-        self.write(target, value, AccessKind::Write);
-    }
-
-    fn update(&mut self, target: &Operand<'a>, op: BinaryOp, source: &Operand<'a>, loc: Loc) {
-        let (target, other) = (&self.sole_element(target), self.number(source));
-        if Class::of(target.ty) == Class::Atomic {
-            self.atomic_access(target, AccessKind::AtomicUpdate);
-            return;
-        }
-        let one = match self.peek(target) {
-            Value::Dimensions(&[only]) => Value::Int(only),
-            Value::Real => Value::UNKNOWN,
-            value => value,
-        };
-        let result = self.compute(op, (target, one), (source, other), loc);
-        let converted = if is_opaque(target.ty) || target.ty.instance().is_some() {
-            result
-        } else {
-            self.convert(target.ty, &result)
-        };
-        let value = self.peek(&converted);
-        // A class's own operator may be atomic, or do anything else.
-        let is_plain = target.ty.scalar().is_some()
-            || matches!(target.ty, Ty::Pointer(_) | Ty::Parameter(_))
-            || Class::of(target.ty) == Class::Numeric;
-        self.write(target, value, if is_plain { AccessKind::Update } else { AccessKind::AtomicWrite });
     }
 
     /// Calls the project's own operator, if an operand is of a class that has one.

@@ -1,5 +1,5 @@
 use super::{Machine, Mode};
-use crate::cpp::ir::{Expr, If, Loc, Stmt, StmtKind, Type};
+use crate::cpp::ir::{Expr, ExprKind, If, Loc, Stmt, StmtKind, Type};
 use crate::cpp::recurse;
 use crate::sema::Ty;
 use crate::sycl::facts::Device;
@@ -49,10 +49,8 @@ impl<'a> Machine<'a> {
                 self.frame.discarded = expr.loc;
                 self.evaluate(expr);
                 // A name alone does nothing, unless it is an unseen macro, which may be a barrier.
-                if let Some(kernel) =
-                    self.kernel.as_mut().filter(|_| matches!(expr.kind, crate::cpp::ir::ExprKind::Name(_)))
-                {
-                    kernel.interval += 1;
+                if matches!(expr.kind, ExprKind::Name(_)) {
+                    self.note_meeting(Meeting::Group);
                 }
             }
             StmtKind::If(branch) => recurse(|| self.if_statement(branch)),

@@ -201,20 +201,19 @@ impl<'a> Machine<'a> {
                     .first()
                     .filter(|_| name.starts_with("compare_exchange"))
                     .inspect(|expected| self.forget(expected));
-                Some(self.atomic_access(
-                    object,
-                    if name == "store" {
-                        AccessKind::AtomicWrite
-                    } else if name == "load" {
-                        AccessKind::Read
-                    } else {
-                        AccessKind::AtomicUpdate
-                    },
-                ))
+                let kind = match name {
+                    "store" => AccessKind::AtomicWrite,
+                    "load" => AccessKind::Read,
+                    _ => AccessKind::AtomicUpdate,
+                };
+                let result = self.atomic_access(object, kind);
+                if name == "fetch_add" && self.peek(object).vary().is_uniform() {
+                    let ticket = self.peek(&result).int().map(|ticket| (ticket, self.path));
+                    self.kernel.iter_mut().for_each(|kernel| kernel.ticket = ticket);
+                }
+                Some(result)
             }
-            (Class::NdItem | Class::SubGroup, "barrier") => {
-                Some(self.group_call(class == Class::SubGroup, call.loc, Vary::empty()))
-            }
+            (Class::NdItem | Class::SubGroup, "barrier") => Some(self.group_call(class, call, Vary::empty())),
             (Class::NdItem | Class::Group, "mem_fence") => Some(Operand::unknown(loc)),
             (Class::Group, "parallel_for_work_item") => {
                 let item = self.sema().external(symbol!("sycl::h_item"), object.ty.arguments());
@@ -274,7 +273,7 @@ impl<'a> Machine<'a> {
                     _ => Vary::UNKNOWN,
                 };
                 let result = match class {
-                    Class::Group | Class::SubGroup => self.group_call(class == Class::SubGroup, loc, vary),
+                    Class::Group | Class::SubGroup => self.group_call(class, call, vary),
                     _ => self.opaque_call(None, None, &[], loc),
                 };
                 let ty = if name.ends_with("_of_group") {
@@ -291,11 +290,16 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn group_call(&mut self, is_sub_group: bool, loc: Loc, vary: Vary) -> Operand<'a> {
+    fn group_call(&mut self, class: Class, call: &LibraryCall<'a, '_>, vary: Vary) -> Operand<'a> {
+        let (is_sub_group, loc) = (class == Class::SubGroup, call.loc);
+        self.note_meeting(match is_sub_group {
+            true if call.name.ends_with("barrier") => Meeting::SubGroupBarrier,
+            true => Meeting::SubGroup,
+            false => Meeting::Group,
+        });
         let result = Operand::new(Ty::Unknown, Value::Unknown(vary | Vary::ON_DEVICE), loc);
         let (path, is_live) = (self.path, self.is_live());
         let Some(kernel) = &mut self.kernel else { return result };
-        kernel.interval += 1;
         kernel.has_group_calls = true;
         self.run.effects += 1;
         let levels = if is_sub_group { Vary::LANE } else { Vary::IN_GROUP };
@@ -304,7 +308,7 @@ impl<'a> Machine<'a> {
             .filter(|cause| cause.test.vary.surely(levels) && !(cause.is_loop_bound && cause.test.may_stride_evenly()))
             .last();
         if let Some(cause) = cause.filter(|_| is_live && !kernel.geometry.is_hierarchical) {
-            self.note_device(loc, Device::DivergentCall { is_sub_group, cause: cause.site });
+            self.note_device(loc, Device::DivergentCall { is_sub_group, cause });
         }
         result
     }
@@ -314,13 +318,21 @@ impl<'a> Machine<'a> {
         let (path, is_live) = (self.path, self.is_live());
         let Some(kernel) = self.kernel.as_mut().filter(|_| is_live) else { return };
         let since = match exit {
-            Exit::Function => Assumption::depth_of(kernel.frame_paths.last().copied().flatten()),
+            Exit::Function => Assumption::depth_of(kernel.frame_starts.last().and_then(|start| start.0)),
             Exit::Loop(depth) | Exit::Iteration(depth) => depth,
         };
         let tests = Assumption::all(path)
             .take_while(|it| it.depth > since)
             .filter(|it| !it.is_loop_bound && it.test.vary.intersects(Vary::ITEM | Vary::UNKNOWN));
         kernel.exits.extend(tests.take(4).map(|cause| (exit, cause)));
+        if exit != Exit::Function || Assumption::depth_of(path) > since {
+            let leaving = match exit {
+                Exit::Function => Leaving::Function,
+                Exit::Loop(_) => Leaving::Loop,
+                Exit::Iteration(_) => Leaving::Iteration,
+            };
+            self.note_step(Step::Leave(leaving, path));
+        }
     }
 
     pub(super) fn open_exits(&self) -> usize {
@@ -338,19 +350,22 @@ impl<'a> Machine<'a> {
 
     pub(super) fn open_function_exits(&mut self) -> usize {
         let path = self.path;
-        self.kernel.iter_mut().for_each(|kernel| kernel.frame_paths.push(path));
+        self.kernel.iter_mut().for_each(|kernel| kernel.frame_starts.push((path, kernel.trace.steps.len())));
         self.open_exits()
     }
 
     pub(super) fn close_function_exits(&mut self, first: usize) {
         if let Some(kernel) = &mut self.kernel {
-            kernel.frame_paths.pop();
             kernel.exits.truncate(first);
+            if let Some((_, first_step)) = kernel.frame_starts.pop() {
+                self.close_function_steps(first_step);
+            }
         }
     }
 
     pub(super) fn construct_atomic(&mut self, ty: Ty<'a>, arguments: &[Operand<'a>], loc: Loc) -> Operand<'a> {
         let Some(target) = arguments.first() else { return Operand::new(ty, Value::UNKNOWN, loc) };
+        let target = &self.sole_element(target);
         let address = if ty.library_name() == "sycl::atomic" { self.read(target) } else { self.address_of(target) };
         let tag = |index: usize| if let Ty::Tag(tag) = ty.argument(index) { last_name(tag.as_str()) } else { "" };
         if let Some((pointer, kernel)) =

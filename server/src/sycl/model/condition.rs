@@ -88,11 +88,17 @@ impl<'a> Test<'a> {
             && id.greatest.is_none_or(|last| last < stride || steps.lone().is_none())
     }
 
+    /// `id < n`, which many work-items pass, as against `id >= n - 1`.
+    pub fn is_below_limit(&self) -> bool {
+        let id = self.terms.iter().find(|term| term.vary().intersects(Vary::ITEM));
+        !self.is_equality && id.is_some_and(|id| (id.coefficient > 0) != self.holds)
+    }
+
     pub fn negated(self) -> Self {
         Self { holds: !self.holds, ..self }
     }
 
-    fn accepts(&self, subject: i64) -> bool {
+    pub fn accepts(&self, subject: i64) -> bool {
         (if self.is_equality { subject == self.bound } else { subject >= self.bound }) == self.holds
     }
 

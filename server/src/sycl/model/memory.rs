@@ -135,14 +135,14 @@ pub struct Access<'a> {
     /// The statement that holds it.
     pub statement: Loc,
     pub path: Path<'a>,
-    /// How many barriers came before it.
-    pub interval: u32,
     /// Nothing at all can have written the block yet.
     pub is_unwritten: bool,
     /// The pointer is this one whichever way the host went.
     pub is_certain: bool,
     /// What the stored value varies with.
     pub stored: Vary,
+    /// The stored value is what an atomic counter gave this work-item, with no guard in between.
+    pub stores_ticket: bool,
     /// An earlier `return`, `break` or `continue` turned some work-items away, and the path does not show which.
     pub follows_exit: bool,
 }

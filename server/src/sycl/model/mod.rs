@@ -5,6 +5,7 @@ mod memory;
 mod number;
 mod runtime;
 mod site;
+mod trace;
 mod value;
 
 pub use condition::{Assumption, Path, Test, Truth};
@@ -14,4 +15,5 @@ pub use memory::{
 pub use number::{Atom, AtomKind, IdKind, Int, Numbers, Term, Vary};
 pub use runtime::{Buffer, Command, CommandKind, Context, Order, Queue, Use};
 pub use site::{Call, CallKind, Site};
+pub use trace::{Definition, Leaving, Meeting, Passes, Recurrence, Repetition, Step, Trace};
 pub use value::{Choice, Field, Likelihood, Object, Operand, Place, Slot, State, Value};

@@ -79,6 +79,8 @@ pub struct Atom<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum AtomKind<'a> {
     Opaque,
+    /// Parsed from text, such as an argument of the program.
+    Input,
     /// A template parameter, or a constant from a header that is not in view.
     Named(Symbol),
     /// The address of the block with this number.
@@ -108,6 +110,12 @@ pub enum IdKind {
     LocalRange,
     /// The size of a sub-group in dimension 0, and their number in dimension 1.
     SubGroupRange,
+}
+
+impl Atom<'_> {
+    pub fn is_older_than(&self, other: &Self) -> bool {
+        self.number < other.number
+    }
 }
 
 impl<'a> Term<'a> {
@@ -264,6 +272,14 @@ impl<'a> Numbers<'a> {
 
     pub fn derived(&self, kind: AtomKind<'a>, vary: Vary, bounds: (Option<i64>, Option<i64>)) -> Int<'a> {
         *self.derived.borrow_mut().entry(kind).or_insert_with(|| self.atom(kind, vary, bounds))
+    }
+
+    /// Whether the code looks at a remainder of an unknown, or at its low bits.
+    pub fn takes_remainder_of(&self, atom: &'a Atom<'a>) -> bool {
+        self.derived.borrow().keys().any(|kind| {
+            matches!(kind, AtomKind::Operation(BinaryOp::Remainder | BinaryOp::BitAnd, left, _)
+                if left.atoms().any(|it| Same(it) == Same(atom)))
+        })
     }
 
     pub fn known_size_of(&self, ty: Ty<'a>) -> Option<Int<'a>> {

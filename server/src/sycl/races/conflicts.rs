@@ -1,0 +1,113 @@
+//! Compares what the work-items of a replay touch between two barriers.
+
+use super::lanes::Taint;
+use super::suspects::{MAX_OPEN_ACCESSES, is_in_guard_of, may_race};
+use super::world::World;
+use crate::sycl::facts::Launch;
+use crate::sycl::model::*;
+
+/// Past this many, a replay has shown all that will be reported.
+const MAX_CONFLICTS: usize = 64;
+
+/// One access, as the lanes made it once.
+pub(super) struct Touch {
+    pub access: usize,
+    /// Each offset and its lane, sorted.
+    pub places: Vec<(i64, usize)>,
+    pub width: i64,
+    /// Data decides who makes it, or where.
+    pub is_doubtful: bool,
+    pub taint: Taint,
+    pub sub_group_meetings: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Conflict {
+    pub earlier: usize,
+    pub later: usize,
+    /// Tells apart the barriers that conflicts come after.
+    pub barrier: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Interval {
+    pub number: u32,
+    pub sub_group_meetings: u32,
+    pub conflicts: Vec<Conflict>,
+    barrier: usize,
+    touches: Vec<Touch>,
+}
+
+impl Conflict {
+    pub fn accesses(&self) -> (usize, usize) {
+        (self.earlier, self.later)
+    }
+}
+
+impl Interval {
+    pub fn close(&mut self, barrier: &Step) {
+        self.touches.clear();
+        (self.number, self.barrier) = (self.number + 1, std::ptr::from_ref(barrier) as usize);
+    }
+
+    pub fn forget(&mut self, taint: Taint) {
+        self.touches.retain(|touch| !touch.taint.intersects(taint));
+    }
+
+    pub fn add(&mut self, touch: Touch, launch: &Launch, world: &World) {
+        let is_repeat = |earlier: &Touch| {
+            (earlier.access, earlier.sub_group_meetings) == (touch.access, touch.sub_group_meetings)
+                && earlier.places == touch.places
+        };
+        if touch.places.is_empty() || self.conflicts.len() >= MAX_CONFLICTS || self.touches.iter().any(is_repeat) {
+            return;
+        }
+        for earlier in self.touches.iter().chain([&touch]) {
+            let conflict = Conflict { earlier: earlier.access, later: touch.access, barrier: self.barrier };
+            if may_race(launch, earlier.access, touch.access)
+                && self.conflicts.iter().all(|known| known.accesses() != conflict.accesses())
+                && touch.races_with(earlier, launch, world)
+            {
+                self.conflicts.push(conflict);
+            }
+        }
+        if self.touches.len() < MAX_OPEN_ACCESSES {
+            self.touches.push(touch);
+        }
+    }
+}
+
+impl Touch {
+    fn races_with(&self, earlier: &Self, launch: &Launch, world: &World) -> bool {
+        let (first, second) = (&launch.accesses[earlier.access], &launch.accesses[self.access]);
+        let have_met = earlier.sub_group_meetings != self.sub_group_meetings;
+        // Data may keep two guards apart, and a guessed number may be the size of a sub-group.
+        if earlier.is_doubtful && self.is_doubtful || have_met && (earlier.taint | self.taint).contains(Taint::GUESS) {
+            return false;
+        }
+        // In `if (a[i] > a[k] + b) a[i] = a[k] + b`, the test may never hold for the element that others read.
+        let is_own_operand = first.statement == second.statement || is_in_guard_of(launch, second, first);
+        if self.is_doubtful && first.kind == AccessKind::Read && is_own_operand {
+            return false;
+        }
+        // Work-items that all store one value may read it back at once.
+        let may_have_own_copy = first.kind == AccessKind::Write
+            && !(first.stored - (first.pointer.offset.vary() & Vary::ITEM)).surely(Vary::IN_GROUP);
+        let mut rest = &earlier.places[..];
+        let collides = |&(offset, lane): &(i64, usize)| {
+            rest = &rest[rest.iter().take_while(|it| it.0.saturating_add(earlier.width) <= offset).count()..];
+            let others = || rest.iter().take_while(|it| it.0 < offset.saturating_add(self.width)).map(|it| it.1);
+            let is_apart =
+                |other| if have_met { world.sub_group_of(other) != world.sub_group_of(lane) } else { other != lane };
+            others().any(is_apart) && !(may_have_own_copy && others().any(|other| other == lane))
+        };
+        self.places.iter().any(collides) && !exclude_each_other(launch, first, second)
+    }
+}
+
+/// A replay takes both sides of a test that the whole group answers alike.
+fn exclude_each_other<'a>(launch: &Launch<'a>, one: &Access<'a>, other: &Access<'a>) -> bool {
+    Assumption::since(one.path, launch.path).any(|guard| {
+        !guard.test.vary.intersects(Vary::IN_GROUP | Vary::ITERATION) && guard.test.decide(other.path) == Some(false)
+    })
+}

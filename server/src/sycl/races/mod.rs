@@ -1,0 +1,91 @@
+//! Finds work-items that race. A race in local memory is reported only with a witness: two concrete
+//! work-items that pass every guard and touch one address between the same two barriers.
+
+mod conflicts;
+mod global;
+mod lanes;
+mod replay;
+mod suspects;
+mod world;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::facts::Launch;
+use super::model::*;
+use crate::sema::Same;
+use conflicts::Conflict;
+use world::{Device, World};
+
+/// Code is often written for one size that it does not state, so a race must show on each of these.
+const DEVICES: [Device; 3] = [
+    Device { group_size: 128, sub_group_size: 32 },
+    Device { group_size: 64, sub_group_size: 16 },
+    Device { group_size: 256, sub_group_size: 64 },
+];
+
+pub enum Race<'l, 'a> {
+    /// Many work-items update, or store different values to, one address.
+    OneAddress(&'l Access<'a>),
+    Unordered {
+        hazard: Hazard,
+        earlier: &'l Access<'a>,
+        later: &'l Access<'a>,
+    },
+}
+
+/// In the order in which they are preferred, where one missing barrier causes several.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hazard {
+    ReadAfterWrite,
+    WriteAfterRead,
+    WriteAfterWrite,
+}
+
+pub fn races<'l, 'a>(launch: &'l Launch<'a>) -> Vec<Race<'l, 'a>> {
+    let shared = launch.accesses.iter().filter(|access| global::shares_one_address(launch, access));
+    let mut races: Vec<Race> = shared.map(Race::OneAddress).collect();
+    let hazard = |conflict: &Conflict| {
+        let (earlier, later) = (launch.accesses[conflict.earlier].kind, launch.accesses[conflict.later].kind);
+        match (earlier.reads() && !earlier.is_atomic(), later.reads() && !later.is_atomic()) {
+            (_, true) if earlier.writes() => Hazard::ReadAfterWrite,
+            (true, _) => Hazard::WriteAfterRead,
+            _ => Hazard::WriteAfterWrite,
+        }
+    };
+    let mut conflicts = witnessed(launch);
+    conflicts.sort_by_key(hazard);
+    let (mut intervals, mut sites) = (FxHashSet::default(), FxHashSet::default());
+    for conflict in &conflicts {
+        let (earlier, later) = (&launch.accesses[conflict.earlier], &launch.accesses[conflict.later]);
+        let keys = [earlier.site.key(), later.site.key()];
+        let is_new_pair = sites.insert((keys[0].min(keys[1]), keys[0].max(keys[1])));
+        if intervals.insert((later.pointer.block, conflict.barrier)) && is_new_pair {
+            races.push(
+                match later.kind == AccessKind::Update && keys[0] == keys[1] && later.pointer.offset.vary().is_uniform()
+                {
+                    true => Race::OneAddress(later),
+                    false => Race::Unordered { hazard: hazard(conflict), earlier, later },
+                },
+            );
+        }
+    }
+    races
+}
+
+/// The conflicts in local memory that every device shows.
+fn witnessed(launch: &Launch) -> Vec<Conflict> {
+    let suspects = suspects::suspects(launch);
+    if !suspects.contains(&true) {
+        return Vec::new();
+    }
+    let definitions: FxHashMap<_, _> = launch.trace.definitions.iter().map(|&(atom, it)| (Same(atom), it)).collect();
+    let on = |device| {
+        World::new(launch, &definitions, device).map_or(Vec::new(), |world| replay::conflicts(launch, &suspects, world))
+    };
+    let mut conflicts = on(DEVICES[0]);
+    for device in &DEVICES[1..] {
+        let again = if conflicts.is_empty() { Vec::new() } else { on(*device) };
+        conflicts.retain(|conflict| again.iter().any(|other| other.accesses() == conflict.accesses()));
+    }
+    conflicts
+}

@@ -1,0 +1,296 @@
+//! Gives concrete values to the numbers of one work-group. What the source leaves open is chosen.
+
+use rustc_hash::FxHashMap;
+
+use super::lanes::{Lanes, Mask, Taint, has};
+use crate::cpp::ir::BinaryOp;
+use crate::sema::Same;
+use crate::sycl::facts::Launch;
+use crate::sycl::model::*;
+
+const MAX_GROUP_SIZE: i64 = 1024;
+/// How deep one unknown may be defined in terms of others.
+const MAX_DEPTH: u32 = 48;
+
+/// The sizes that are taken where the source does not give them.
+#[derive(Clone, Copy)]
+pub(super) struct Device {
+    pub group_size: i64,
+    pub sub_group_size: i64,
+}
+
+pub(super) struct World<'l, 'a> {
+    launch: &'l Launch<'a>,
+    definitions: &'l FxHashMap<Same<'a, Atom<'a>>, Definition<'a>>,
+    shape: Vec<i64>,
+    pub is_shape_known: bool,
+    sub_group_size: i64,
+    /// The linear id of each lane's work-item.
+    items: Vec<i64>,
+    /// Loop variables, and the unknowns that were given a value.
+    bound: FxHashMap<Same<'a, Atom<'a>>, Lanes>,
+    guessed: Vec<&'a Atom<'a>>,
+    computed: FxHashMap<Same<'a, Atom<'a>>, Lanes>,
+    depth: u32,
+}
+
+impl<'l, 'a> World<'l, 'a> {
+    pub fn new(
+        launch: &'l Launch<'a>,
+        definitions: &'l FxHashMap<Same<'a, Atom<'a>>, Definition<'a>>,
+        device: Device,
+    ) -> Option<Self> {
+        let mut chosen = FxHashMap::default();
+        let shape = group_shape(launch, device.group_size, &mut chosen)?;
+        let size = shape.iter().try_fold(1i64, |size, it| size.checked_mul(*it)).filter(|size| *size > 1)?;
+        (size <= MAX_GROUP_SIZE).then(|| Self {
+            launch,
+            definitions,
+            shape,
+            is_shape_known: launch.local.is_some() && chosen.is_empty(),
+            sub_group_size: device.sub_group_size.min((size / 2).max(32)),
+            items: sample(size),
+            bound: chosen.into_iter().map(|(atom, value)| (atom, Lanes::of(value))).collect(),
+            guessed: Vec::new(),
+            computed: FxHashMap::default(),
+            depth: 0,
+        })
+    }
+
+    /// An unknown that a local id is divided by is most often the size of a sub-group.
+    pub fn guess_divisors(&mut self, index: Int<'a>) {
+        for atom in index.atoms() {
+            if let AtomKind::Operation(BinaryOp::Divide | BinaryOp::Remainder, id, divisor) = atom.kind
+                && id.vary().contains(Vary::LANE)
+                && let Some(divisor) = divisor.lone().filter(|it| matches!(it.kind, AtomKind::Named(_)))
+            {
+                self.bound.entry(Same(divisor)).or_insert(Lanes::shared(Some(self.sub_group_size), Taint::GUESS));
+            }
+        }
+    }
+
+    pub fn lanes(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn sub_group_of(&self, lane: usize) -> i64 {
+        self.items[lane] / self.sub_group_size
+    }
+
+    /// Sets a loop variable in some lanes, or in all.
+    pub fn bind(&mut self, atom: &'a Atom<'a>, value: Lanes, lanes: Option<Mask>) {
+        let value = match lanes.zip(self.bound.get(&Same(atom))) {
+            Some((lanes, old)) => {
+                let pick = |lane| if has(lanes, lane) { value.get(lane) } else { old.get(lane) };
+                Lanes::each(self.lanes(), pick, value.taint | old.taint)
+            }
+            None => value,
+        };
+        self.bound.insert(Same(atom), value);
+    }
+
+    pub fn forget(&mut self, taint: Taint) {
+        self.computed.retain(|_, value| !value.taint.intersects(taint));
+    }
+
+    pub fn number(&mut self, int: Int<'a>) -> Lanes {
+        let mut sum = Lanes::of(int.constant);
+        for term in int.terms {
+            let mut factors = term.atoms();
+            let mut product = factors.next().map_or(Lanes::of(1), |first| self.atom(first));
+            for atom in factors {
+                product = multiply(&product, &self.atom(atom));
+            }
+            sum = sum.combine(&product, |sum, product| sum?.checked_add(product?.checked_mul(term.coefficient)?));
+        }
+        sum
+    }
+
+    /// 1 where a test holds, and 0 where it does not.
+    fn truth(&mut self, test: &Test<'a>) -> Lanes {
+        self.number(test.subject()).combine(&Lanes::of(0), |subject, _| Some(test.accepts(subject?).into()))
+    }
+
+    /// Like `truth`, but an unknown that is met here first is made small, if only that lets a work-item pass.
+    pub fn guard(&mut self, test: &Test<'a>) -> Lanes {
+        let earlier = self.guessed.len();
+        let truth = self.truth(test);
+        if truth.is_shared() || truth.lanes_with(Some(1), self.lanes()) != 0 {
+            return truth;
+        }
+        for index in earlier..self.guessed.len().min(earlier + 4) {
+            let atom = self.guessed[index];
+            let Some(large) = self.bound.get(&Same(atom)).cloned().filter(|_| allows(self.launch, atom, 1)) else {
+                continue;
+            };
+            self.bind(atom, Lanes::shared(Some(1), Taint::GUESS), None);
+            self.forget(Taint::GUESS);
+            let truth = self.truth(test);
+            if truth.lanes_with(Some(1), self.lanes()) != 0 {
+                return truth;
+            }
+            self.bind(atom, large, None);
+            self.forget(Taint::GUESS);
+        }
+        truth
+    }
+
+    fn atom(&mut self, atom: &'a Atom<'a>) -> Lanes {
+        if let AtomKind::SizeOf(_, Some(bytes)) = atom.kind {
+            return Lanes::of(bytes);
+        }
+        if let Some(value) = self.bound.get(&Same(atom)).or_else(|| self.computed.get(&Same(atom))) {
+            return value.clone();
+        }
+        if self.depth >= MAX_DEPTH {
+            return Lanes::shared(None, Taint::LOST);
+        }
+        self.depth += 1;
+        let value = self.compute(atom);
+        self.depth -= 1;
+        self.computed.insert(Same(atom), value.clone());
+        value
+    }
+
+    fn compute(&mut self, atom: &'a Atom<'a>) -> Lanes {
+        let first_id = self.launch.local_ids.iter().find_map(|id| id.lone());
+        let is_from_host = first_id.is_some_and(|id| atom.is_older_than(id));
+        let is_shared = is_from_host || !atom.vary.intersects(Vary::IN_GROUP | Vary::MASKED);
+        match (atom.kind, self.definitions.get(&Same(atom)).copied()) {
+            (_, Some(Definition::Equal(int))) => self.number(int),
+            (_, Some(Definition::Choice(test, then, otherwise))) => self.choice(&test, then, otherwise),
+            (_, Some(Definition::Loaded)) if is_shared => self.guess(atom, Taint::GUESS),
+            (AtomKind::Id(kind, dimension), _) => self.id(kind, dimension.into()),
+            (AtomKind::Operation(op, left, right), _) => {
+                self.number(left).combine(&self.number(right), |left, right| op.apply(left?, right?))
+            }
+            (AtomKind::All(tests), _) => tests.iter().fold(Lanes::of(1), |all, test| multiply(&all, &self.truth(test))),
+            // Far apart, any values will do for the layout of a class.
+            (AtomKind::SizeOf(..) | AtomKind::FieldOffset(_), _) => self.guess(atom, Taint::empty()),
+            (_, None) if is_from_host || is_shared && !atom.vary.contains(Vary::ON_DEVICE) => {
+                self.guess(atom, Taint::GUESS)
+            }
+            _ if is_shared => Lanes::shared(None, Taint::GUESS),
+            (_, None) if atom.vary.contains(Vary::MASKED) => Lanes::shared(None, Taint::LOST),
+            (_, Some(Definition::Unknown)) => Lanes::shared(None, Taint::LOST),
+            _ => Lanes::shared(Some(0), Taint::DATA),
+        }
+    }
+
+    fn choice(&mut self, test: &Test<'a>, then: Int<'a>, otherwise: Int<'a>) -> Lanes {
+        let truth = self.truth(test);
+        if truth.is_shared() {
+            let picked = truth.get(0).map(|holds| self.number(if holds == 1 { then } else { otherwise }));
+            return picked.unwrap_or(Lanes::shared(None, Taint::empty())).tainted(truth.taint);
+        }
+        let (then, otherwise) = (self.number(then), self.number(otherwise));
+        let pick = |lane| if truth.get(lane)? == 1 { then.get(lane) } else { otherwise.get(lane) };
+        Lanes::each(self.lanes(), pick, truth.taint | then.taint | otherwise.taint)
+    }
+
+    /// The first work-group is the one that is replayed.
+    fn id(&self, kind: IdKind, dimension: usize) -> Lanes {
+        let each =
+            |id: &dyn Fn(i64) -> i64| Lanes::each(self.lanes(), |lane| Some(id(self.items[lane])), Taint::empty());
+        let (size, width) = (self.shape.get(dimension).copied().unwrap_or(1), self.sub_group_size);
+        match kind {
+            IdKind::Local | IdKind::Global => {
+                let inner: i64 = self.shape.iter().skip(dimension + 1).product();
+                each(&|item| item / inner % size)
+            }
+            IdKind::Group => Lanes::of(0),
+            IdKind::SubGroup => each(&|item| item / width),
+            IdKind::Lane => each(&|item| item % width),
+            IdKind::LocalRange => Lanes::of(size),
+            IdKind::SubGroupRange if dimension == 0 => Lanes::of(width),
+            IdKind::SubGroupRange => Lanes::of((self.shape.iter().product::<i64>() + width - 1) / width),
+        }
+    }
+
+    /// A value so large, and so unlike the others, that two indices meet only if they would for most values.
+    fn guess(&mut self, atom: &'a Atom<'a>, taint: Taint) -> Lanes {
+        let turn = self.guessed.len() as i64 + 2;
+        let large = match atom.kind {
+            AtomKind::SizeOf(..) => 1009 + 2 * turn * turn,
+            _ => (turn * turn + 7) << 16,
+        };
+        let limits = tests_of(self.launch, atom).flat_map(|test| [test.bound, test.bound.saturating_sub(1)]);
+        let value = [large].into_iter().chain(atom.greatest).chain(limits).find(|it| allows(self.launch, atom, *it));
+        self.guessed.push(atom);
+        self.bind(atom, Lanes::shared(value, taint), None);
+        Lanes::shared(value, taint)
+    }
+}
+
+/// A factor of zero settles a product, whatever the other is.
+fn multiply(one: &Lanes, other: &Lanes) -> Lanes {
+    match [one, other].into_iter().find(|it| it.is_shared() && it.get(0) == Some(0) && it.taint.is_empty()) {
+        Some(zero) => zero.clone(),
+        None => one.combine(other, |one, other| match (one, other) {
+            (Some(0), _) | (_, Some(0)) => Some(0),
+            _ => one?.checked_mul(other?),
+        }),
+    }
+}
+
+/// What the host knows of one unknown at the launch.
+fn tests_of<'a>(launch: &Launch<'a>, atom: &'a Atom<'a>) -> impl Iterator<Item = &'a Test<'a>> + use<'a> {
+    let tests = Assumption::all(launch.path).map(|assumption| &assumption.test);
+    tests.filter(move |test| test.subject().lone().map(Same) == Some(Same(atom)))
+}
+
+fn allows<'a>(launch: &Launch<'a>, atom: &'a Atom<'a>, value: i64) -> bool {
+    atom.least.is_none_or(|least| least <= value)
+        && atom.greatest.is_none_or(|greatest| value <= greatest)
+        && tests_of(launch, atom).all(|test| test.accepts(value))
+}
+
+/// The work-group's size in each dimension. The unknowns in it are `chosen` so that it has about `wanted` work-items.
+fn group_shape<'a>(
+    launch: &Launch<'a>,
+    wanted: i64,
+    chosen: &mut FxHashMap<Same<'a, Atom<'a>>, i64>,
+) -> Option<Vec<i64>> {
+    let dimensions = launch.local_ids.len();
+    let local = launch.local.filter(|local| local.len() == dimensions);
+    let size_of = |at: usize| {
+        let wanted = match local {
+            Some([one, other]) if one.value().is_none() && other.value().is_none() => wanted.isqrt() / 8 * 8,
+            // Code that comes from CUDA launches in three dimensions, and often uses only the last.
+            _ if at + 1 < dimensions => 1,
+            _ => wanted,
+        };
+        let Some(size) = local.map(|local| local[at]) else { return Some(wanted) };
+        if let Some(size) = size.value() {
+            return Some(size).filter(|size| *size > 0);
+        }
+        // An unknown is chosen either through those that it is made of, or as a whole.
+        let attempt = |(is_whole, value): (bool, i64)| {
+            let mut chosen = chosen.clone();
+            let mut choose = |atom: &'a Atom<'a>| {
+                Some(*chosen.entry(Same(atom)).or_insert(value)).filter(|value| allows(launch, atom, *value))
+            };
+            let size = match is_whole {
+                true => size.terms.iter().try_fold(size.constant, |sum, term| {
+                    sum.checked_add(term.atoms().try_fold(term.coefficient, |all, it| all.checked_mul(choose(it)?))?)
+                }),
+                false => size.evaluate(&mut choose),
+            };
+            Some((size.filter(|size| *size > 0)?, chosen))
+        };
+        let values = || (0..14).map(|power| 1 << power).chain(5..12);
+        let attempts =
+            [false, true].into_iter().flat_map(|it| values().map(move |value| (it, value))).filter_map(attempt);
+        let (size, best) = attempts.min_by_key(|(size, _)| size.abs_diff(wanted))?;
+        *chosen = best;
+        Some(size)
+    };
+    (0..dimensions).map(size_of).collect()
+}
+
+/// Of a group too large for a mask, the work-items at and around the powers of two, counted from both ends.
+fn sample(size: i64) -> Vec<i64> {
+    let is_notable = |id: i64| id.count_ones() <= 2 || (id + 1).count_ones() == 1;
+    let items = (0..size).filter(|&id| size <= Mask::BITS.into() || is_notable(id) || is_notable(size - 1 - id));
+    items.take(Mask::BITS as usize).collect()
+}

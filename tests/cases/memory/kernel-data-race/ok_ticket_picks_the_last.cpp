@@ -1,0 +1,19 @@
+// Only the work-item with the last ticket stores it.
+// oracle: ok
+#include <sycl/sycl.hpp>
+
+using Counter = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>;
+
+int main() {
+  sycl::queue q;
+  int* data = sycl::malloc_shared<int>(256, q);
+  for (int i = 0; i < 256; ++i) data[i] = i;
+  q.submit([&](sycl::handler& h) {
+    h.parallel_for(sycl::nd_range<1>(256, 256), [=](sycl::nd_item<1> item) {
+      int id = item.get_local_id(0);
+      int place = Counter(data[0]).fetch_add(1);
+      if (place == 255) data[1] = place - id;
+    });
+  }).wait();
+  sycl::free(data, q);
+}
