@@ -1,6 +1,6 @@
-//! What oneMKL and MPI do with the memory that they are given.
+//! What oneMKL, MPI and other libraries do with the memory that they are given.
 
-use crate::sycl::api::{Effect, last_name};
+use super::{Effect, last_name};
 
 /// A oneMKL routine that runs as a command, and keeps none of its pointers.
 #[derive(Clone, Copy)]

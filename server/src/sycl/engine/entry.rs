@@ -183,7 +183,9 @@ impl<'a> Machine<'a> {
                     api::starts_host_work(token.as_str()) || self.scope.unit.chunks_naming(token.text).next().is_some()
                 })
             };
-            if !closure.has_run && closure.is_from_host {
+            // A kernel that was not followed at this launch was followed at an earlier one.
+            let is_kernel = self.coverage.device_functions.contains_key(&Same(&closure.lambda.decl));
+            if !closure.has_run && closure.is_from_host && !is_kernel {
                 let callable = Operand::new(
                     Ty::Closure(Same(closure.lambda), next as u32),
                     Value::Closure(next as u32),

@@ -267,12 +267,20 @@ impl<'a> Machine<'a> {
         }
         let mut object = self.evaluate(&member.object);
         if !member.is_arrow {
-            return object;
+            return self.misread_global(&object).unwrap_or(object);
         }
         if let Some(pointer) = self.overloaded_operator("->", &[object], object.loc) {
             object = pointer;
         }
         self.pointee(&object, object.loc)
+    }
+
+    /// `queue q(properties);` outside a function parses as a function, until a member of it is used.
+    fn misread_global(&mut self, object: &Operand<'a>) -> Option<Operand<'a>> {
+        let Place::Temporary(Value::Function(named)) = object.place else { return None };
+        let Entity::Functions([declared]) = named.0.0 else { return None };
+        let ty = self.sema().resolve(&declared.decl.function()?.result, &declared.scope);
+        (Class::of(ty) == Class::Queue).then(|| self.unknown_result(ty, Vary::empty(), object.loc))
     }
 
     fn member(&mut self, member: &'a Member, loc: Loc) -> Operand<'a> {

@@ -1,17 +1,16 @@
 //! Calls of oneMKL, oneDPL, MPI and other libraries, which use memory on the project's behalf.
 
-use super::tables as api;
-
-use crate::sycl::api::{Class, Effect};
-use crate::sycl::engine::Machine;
-use crate::sycl::engine::escape::is_opaque;
-use crate::sycl::engine::library::LibraryCall;
+use super::escape::is_opaque;
+use super::library::LibraryCall;
+use super::{Machine, Operands};
+use crate::sema::Ty;
+use crate::sycl::api::{self, Class, Effect};
 use crate::sycl::facts::Transfer;
 use crate::sycl::model::*;
 
 impl<'a> Machine<'a> {
     /// The USM form of a oneMKL routine is a command on its queue.
-    pub(in crate::sycl::engine) fn math_call(&mut self, full: &str, call: &LibraryCall<'a, '_>) -> Option<Operand<'a>> {
+    pub(super) fn math_call(&mut self, full: &str, call: &LibraryCall<'a, '_>) -> Option<Operand<'a>> {
         let routine = api::math_routine(full)?;
         let (first, arguments) = call.arguments.split_first()?;
         let is_pointer = |it: &Operand| it.ty.pointee().is_some();
@@ -55,12 +54,21 @@ impl<'a> Machine<'a> {
         Some(self.event(command, call.loc))
     }
 
+    /// Neither C nor the libraries around SYCL re-point a variable that holds an allocation.
+    pub(super) fn pointers_by_value(&mut self, arguments: &[Operand<'a>]) -> Operands<'a> {
+        let pass = |argument: &Operand<'a>| match self.peek(argument) {
+            Value::Pointer(pointer)
+                if matches!(argument.ty, Ty::Pointer(_)) && pointer.block.0.origin != Origin::Unknown =>
+            {
+                Operand::new(argument.ty, self.read(argument), argument.loc)
+            }
+            _ => *argument,
+        };
+        arguments.iter().map(pass).collect()
+    }
+
     /// A call into a library around SYCL that no table describes. It may wait, but seldom takes memory over.
-    pub(in crate::sycl::engine) fn unlisted_call(
-        &mut self,
-        this: Option<&Operand<'a>>,
-        call: &LibraryCall<'a, '_>,
-    ) -> Operand<'a> {
+    pub(super) fn unlisted_call(&mut self, this: Option<&Operand<'a>>, call: &LibraryCall<'a, '_>) -> Operand<'a> {
         if self.on_device() {
             return self.opaque_call(None, this, call.arguments, call.loc);
         }
@@ -72,11 +80,7 @@ impl<'a> Machine<'a> {
     }
 
     /// A oneDPL algorithm with a device policy runs kernels on its ranges, and waits for them.
-    pub(in crate::sycl::engine) fn parallel_algorithm(
-        &mut self,
-        policy: &Operand<'a>,
-        call: &LibraryCall<'a, '_>,
-    ) -> Operand<'a> {
+    pub(super) fn parallel_algorithm(&mut self, policy: &Operand<'a>, call: &LibraryCall<'a, '_>) -> Operand<'a> {
         let arguments = self.pointers_by_value(&call.arguments[1..]);
         arguments.iter().for_each(|argument| self.launch_if_callable(argument, call.name_loc));
         let result = self
@@ -99,19 +103,18 @@ impl<'a> Machine<'a> {
     }
 
     /// A kernel's load or store by a library is an access, which matters most where no device can make it.
-    pub(in crate::sycl::engine) fn note_host_memory_moved(&mut self, call: &LibraryCall<'a, '_>) {
-        if !self.on_device() || !api::moves_data(call.name) {
+    pub(super) fn note_host_memory_moved(&mut self, name: &str, arguments: &[Operand<'a>]) {
+        if !self.on_device() || !api::moves_data(name) {
             return;
         }
-        for argument in call.arguments.iter().filter(|it| it.ty.pointee().is_some() || Class::of(it.ty) == Class::View)
-        {
+        for argument in arguments.iter().filter(|it| it.ty.pointee().is_some() || Class::of(it.ty) == Class::View) {
             if self.peek(argument).pointer().is_some_and(|it| it.block.0.origin == Origin::Heap) {
                 self.access_through(argument, AccessKind::Read, argument.loc);
             }
         }
     }
 
-    pub(in crate::sycl::engine) fn mpi_call(&mut self, call: &LibraryCall<'a, '_>) -> Operand<'a> {
+    pub(super) fn mpi_call(&mut self, call: &LibraryCall<'a, '_>) -> Operand<'a> {
         let (blocking, started) = (api::mpi_effects(call.name), api::mpi_request_effects(call.name));
         for (argument, effect) in call.arguments.iter().zip([blocking, started].concat()) {
             let kind = match effect {

@@ -1,7 +1,7 @@
 //! Calls of functions and members that the project does not declare.
 
+use super::Machine;
 use super::escape::is_opaque;
-use super::{Machine, Operands};
 use crate::cpp::ir::{BinaryOp, Loc, Path as Name, Scalar};
 use crate::cpp::{Symbol, symbol};
 use crate::sema::Ty;
@@ -65,6 +65,9 @@ impl<'a> Machine<'a> {
                 return self.unknown_result(Ty::Unknown, vary | Vary::UNKNOWN, loc);
             }
         }
+        if full.starts_with("sycl::") {
+            self.note_host_memory_moved(call.name, arguments);
+        }
         let known = match self.on_device() {
             true => self.device_function(&full, call),
             false => self.usm_function(&full, call).or_else(|| self.runtime_function(&full, call)),
@@ -79,25 +82,9 @@ impl<'a> Machine<'a> {
                 || self.on_device() && full.starts_with("sycl::") && !full.starts_with("sycl::ext::")
             {
                 true => self.harmless_call(None, arguments, loc),
-                false => {
-                    let arguments = self.pointers_by_value(arguments);
-                    self.opaque_call(None, None, &arguments, loc)
-                }
+                false => self.unlisted_call(None, call),
             }
         })
-    }
-
-    /// Neither C nor the libraries around SYCL re-point a variable that holds an allocation.
-    pub(super) fn pointers_by_value(&mut self, arguments: &[Operand<'a>]) -> Operands<'a> {
-        let pass = |argument: &Operand<'a>| match self.peek(argument) {
-            Value::Pointer(pointer)
-                if matches!(argument.ty, Ty::Pointer(_)) && pointer.block.0.origin != Origin::Unknown =>
-            {
-                Operand::new(argument.ty, self.read(argument), argument.loc)
-            }
-            _ => *argument,
-        };
-        arguments.iter().map(pass).collect()
     }
 
     /// Library code that may keep or change its arguments, but neither waits nor synchronises.
@@ -148,7 +135,7 @@ impl<'a> Machine<'a> {
             ("__builtin_expect", [first, _]) => first.at(loc),
             ("__host_pass_only" | "__device_pass_only", _) => Operand::unknown(loc),
             _ if is_standard && let Some(pointer) = self.c_allocation(call) => pointer,
-            (name, _) if is_standard && super::transfers::tables::is_plain_c(name) && !self.on_device() => {
+            (name, _) if is_standard && api::is_plain_c(name) && !self.on_device() => {
                 let arguments = self.pointers_by_value(arguments);
                 self.harmless_call(None, &arguments, loc)
             }
@@ -309,6 +296,9 @@ impl<'a> Machine<'a> {
                 form,
             });
         }
+        if class.is_work_item_handle() || object.ty.library_name().contains("esimd::") {
+            self.note_host_memory_moved(call.name, call.arguments);
+        }
         let known = match self.on_device() || class.is_work_item_handle() {
             true => {
                 if matches!(call.name, "at" | "value" | "lock" | "unlock")
@@ -345,9 +335,7 @@ impl<'a> Machine<'a> {
             {
                 Operand::unknown(loc)
             }
-            Class::Other if !object.ty.library_name().starts_with("std::") => {
-                self.opaque_call(None, Some(object), call.arguments, loc)
-            }
+            Class::Other if !object.ty.library_name().starts_with("std::") => self.unlisted_call(Some(object), call),
             Class::Queue | Class::Handler | Class::Event => self.opaque_call(None, Some(object), call.arguments, loc),
             _ => self.harmless_call(Some(object), call.arguments, loc),
         })
@@ -384,6 +372,12 @@ impl<'a> Machine<'a> {
             Class::View | Class::Function if let [first, ..] = arguments => self.read(first),
             Class::Numeric => {
                 Value::Unknown(arguments.iter().fold(Vary::empty(), |vary, it| vary | self.number(it).vary()))
+            }
+            // An engine stands for the queue that it generates on.
+            _ if name.contains("mkl::rng::")
+                && let Some(queue) = arguments.first().filter(|it| Class::of(it.ty) == Class::Queue) =>
+            {
+                self.read(queue)
             }
             Class::UsmAllocator | Class::Runtime | Class::Stream | Class::DevicePolicy => Value::UNKNOWN,
             _ if name.contains("property::") || name.ends_with("_selector") => {

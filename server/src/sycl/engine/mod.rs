@@ -20,6 +20,7 @@ mod entry;
 mod escape;
 mod expressions;
 mod flow;
+mod foreign;
 mod functions;
 mod geometry;
 mod kernels;

@@ -159,6 +159,7 @@ impl<'a> Machine<'a> {
             ("dpct" | "syclcompat", "get_current_device" | "get_device", _) => {
                 self.typed(symbol!("dpct::device_ext"), Value::UNKNOWN, loc)
             }
+
             _ => return None,
         })
     }

@@ -1,15 +1,11 @@
 //! Copies, fills and reductions: the commands that take pointers.
 
-#[path = "foreign.rs"]
-mod foreign;
-#[path = "../api/foreign.rs"]
-pub(super) mod tables;
-
 use super::Machine;
 use super::library::LibraryCall;
 use super::operators::element_type;
 use crate::cpp::symbol;
 use crate::sema::Ty;
+
 use crate::sycl::api::{Class, last_name};
 use crate::sycl::facts::{Transfer, TransferEnd};
 use crate::sycl::model::*;
