@@ -10,8 +10,12 @@ pub struct MathRoutine {
     pub takes_host_memory: bool,
 }
 
-pub fn math_routine(full: &str) -> Option<MathRoutine> {
-    let inner = ["oneapi::mkl::", "oneapi::math::", "mkl::"].iter().find_map(|root| full.strip_prefix(root))?;
+/// A using-directive may hide the root of the name, and then a queue as first argument must show what is meant.
+pub fn math_routine(full: &str, takes_queue: bool) -> Option<MathRoutine> {
+    let inner = ["oneapi::mkl::", "oneapi::math::", "mkl::"]
+        .iter()
+        .find_map(|root| full.strip_prefix(root))
+        .or(takes_queue.then_some(full))?;
     let (domain, name) = (inner.split_once("::")?.0, last_name(inner));
     let is_command = match domain {
         "blas" | "vm" => true,

@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use rustc_hash::FxHashSet;
+
 use super::Machine;
 use super::library::LibraryCall;
 use crate::cpp::ir::{CaptureMode, Loc};
@@ -86,8 +88,15 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn add_uses(&mut self, command: &'a Command<'a>, uses: &[Use<'a>]) {
-        let mut all = command.uses.get().to_vec();
-        for usage in uses {
+        let (mut all, mut uses) = (command.uses.get().to_vec(), uses.to_vec());
+        if uses.len() > MAX_USES {
+            // One read and one write of each block come before further offsets.
+            let mut seen = FxHashSet::default();
+            let (first, further): (Vec<Use>, Vec<Use>) =
+                uses.iter().partition(|it| seen.insert((it.extent.start.block, it.kind.map(AccessKind::writes))));
+            uses = [first, further].concat();
+        }
+        for usage in &uses {
             let block = usage.extent.start.block.0;
             let is_known = all.iter().any(|it| {
                 it.extent.start == usage.extent.start

@@ -11,8 +11,8 @@ use crate::sycl::model::*;
 impl<'a> Machine<'a> {
     /// The USM form of a oneMKL routine is a command on its queue.
     pub(super) fn math_call(&mut self, full: &str, call: &LibraryCall<'a, '_>) -> Option<Operand<'a>> {
-        let routine = api::math_routine(full)?;
         let (first, arguments) = call.arguments.split_first()?;
+        let routine = api::math_routine(full, Class::of(first.ty) == Class::Queue)?;
         let is_pointer = |it: &Operand| it.ty.pointee().is_some();
         let last = arguments.iter().rposition(is_pointer)?;
         // An engine, which follows the distribution, stands for its queue. A descriptor's queue is not known.
@@ -73,8 +73,9 @@ impl<'a> Machine<'a> {
             return self.opaque_call(None, this, call.arguments, call.loc);
         }
         let arguments = self.pointers_by_value(call.arguments);
-        // A result may wrap the pointer, and be freed in its place.
-        let only_borrows = self.frame.discarded == call.loc && !api::may_keep_pointers(call.name);
+        // A result other than an iterator may wrap the pointer, and be freed in its place.
+        let is_result_harmless = self.frame.discarded == call.loc || call.name.ends_with("_iterator");
+        let only_borrows = is_result_harmless && !api::may_keep_pointers(call.name);
         let lent = if only_borrows { &arguments[..] } else { &[] };
         self.lending(lent, |it| it.opaque_call(None, this, &arguments, call.loc))
     }
