@@ -79,12 +79,14 @@ fn witnessed(launch: &Launch) -> Vec<Conflict> {
         return Vec::new();
     }
     let definitions: FxHashMap<_, _> = launch.trace.definitions.iter().map(|&(atom, it)| (Same(atom), it)).collect();
-    let on = |device| {
-        World::new(launch, &definitions, device).map_or(Vec::new(), |world| replay::conflicts(launch, &suspects, world))
-    };
-    let mut conflicts = on(DEVICES[0]);
-    for device in &DEVICES[1..] {
-        let again = if conflicts.is_empty() { Vec::new() } else { on(*device) };
+    let mut replays = DEVICES
+        .into_iter()
+        .filter_map(|device| World::new(launch, &definitions, device))
+        .map(|world| replay::conflicts(launch, &suspects, world));
+    let mut conflicts = replays.next().unwrap_or_default();
+    while !conflicts.is_empty()
+        && let Some(again) = replays.next()
+    {
         conflicts.retain(|conflict| again.iter().any(|other| other.accesses() == conflict.accesses()));
     }
     conflicts

@@ -149,33 +149,34 @@ impl<'l, 'a> Replay<'l, 'a> {
         self.steps += 1;
         let truth = self.world.guard(test);
         let (taint, count) = (truth.taint, self.world.lanes());
+        let (passes, is_known) = (truth.lanes_with(Some(1), count), truth.lanes_with(None, count) == 0);
+        let worked_out = Verdict { passes, is_decided: is_known, is_doubtful: false, taint };
         let let_through = |is_doubtful| Verdict { passes: Mask::MAX, is_decided: false, is_doubtful, taint };
-        let is_unknown = truth.lanes_with(None, count) != 0;
-        match truth.is_shared() {
-            _ if taint.contains(Taint::DATA) && !taint.contains(Taint::LOST) => let_through(true),
-            // The whole group goes one way, and we take both, as long as that way stays the same.
-            true if taint.contains(Taint::GUESS) && !taint.contains(Taint::LOST) => {
-                match is_loop_bound || !taint.intersects(Taint::LOOPS) && !test.vary.contains(Vary::ITERATION) {
-                    true => let_through(false),
-                    false if is_unknown || !taint.intersects(Taint::LOOPS) => let_through(true),
-                    false => Verdict { passes: truth.lanes_with(Some(1), count), ..let_through(false) },
-                }
-            }
+        if taint.contains(Taint::LOST) {
+            return if is_loop_bound && !is_known { let_through(true) } else { worked_out };
+        }
+        if taint.contains(Taint::DATA) {
+            return let_through(true);
+        }
+        if !taint.contains(Taint::GUESS) {
+            return worked_out;
+        }
+        if !truth.is_shared() {
             // A limit that shuts out everybody was badly guessed.
-            false
-                if taint & (Taint::GUESS | Taint::LOST) == Taint::GUESS
-                    && (test.is_below_limit() || is_loop_bound)
-                    && truth.lanes_with(Some(1), count) == 0 =>
-            {
-                let_through(!is_loop_bound)
-            }
-            _ => {
-                Verdict { passes: truth.lanes_with(Some(1), count), is_decided: !is_unknown, is_doubtful: false, taint }
-            }
+            return if passes == 0 && (is_loop_bound || test.is_below_limit()) { let_through(false) } else { worked_out };
+        }
+        // The whole group goes one way. We take both, unless the way may change from one iteration to the next.
+        let may_change = taint.intersects(Taint::LOOPS) || !is_known && test.vary.contains(Vary::ITERATION);
+        match is_loop_bound || !may_change {
+            true => let_through(false),
+            false if is_known => Verdict { is_decided: false, ..worked_out },
+            false => let_through(true),
         }
     }
 
     fn leave(&mut self, leaving: Leaving, path: Path<'a>) {
+        // Its unknowns get their values here, lest they be chosen so that most work-items leave.
+        Assumption::since(path, self.launch.path).take(1).for_each(|guard| _ = self.world.truth(&guard.test));
         let way = self.verdict_of_path(path);
         if !way.is_decided || way.taint.contains(Taint::GUESS) && way.passes == self.running {
             if leaving != Leaving::Iteration {
@@ -197,9 +198,7 @@ impl<'l, 'a> Replay<'l, 'a> {
             // A second stride through a tile of unknown length might well run into the next tile.
             self.innermost.assumed_rounds = Some(if test.vary.intersects(Vary::IN_GROUP) { 1 } else { 2 });
         }
-        if !verdict.taint.contains(Taint::LOST) {
-            self.running &= verdict.passes;
-        }
+        self.running &= verdict.passes;
     }
 
     fn repeat(&mut self, repetition: &'l Repetition<'a>, step: &Step) {

@@ -8,7 +8,7 @@ use crate::sema::Same;
 use crate::sycl::facts::Launch;
 use crate::sycl::model::*;
 
-const MAX_GROUP_SIZE: i64 = 1024;
+const MAX_GROUP_SIZE: i64 = 8192;
 /// How deep one unknown may be defined in terms of others.
 const MAX_DEPTH: u32 = 48;
 
@@ -107,7 +107,7 @@ impl<'l, 'a> World<'l, 'a> {
     }
 
     /// 1 where a test holds, and 0 where it does not.
-    fn truth(&mut self, test: &Test<'a>) -> Lanes {
+    pub fn truth(&mut self, test: &Test<'a>) -> Lanes {
         self.number(test.subject()).combine(&Lanes::of(0), |subject, _| Some(test.accepts(subject?).into()))
     }
 
