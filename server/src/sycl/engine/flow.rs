@@ -60,8 +60,11 @@ impl<'a> Machine<'a> {
             self.store.roll_back(mark);
             (self.path, self.is_dead) = (path, false);
             self.assume(if holds { test } else { test.negated() }, loc, false);
+            let first_step = self.next_step();
             let result = arm(self, holds);
-            if !self.is_dead {
+            if self.is_dead {
+                self.close_dead_branch_steps(first_step);
+            } else {
                 outcomes.push(self.outcome(mark, result));
             }
         }

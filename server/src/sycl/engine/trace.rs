@@ -45,19 +45,33 @@ impl<'a> Machine<'a> {
         fresh
     }
 
+    pub(super) fn next_step(&self) -> usize {
+        self.kernel.as_ref().map_or(0, |kernel| kernel.trace.steps.len())
+    }
+
     /// Wraps the steps of a call, if there is a `return` among them.
     pub(super) fn close_function_steps(&mut self, first: usize) {
         fn returns(step: &Step) -> bool {
             match step {
                 Step::Loop(repetition) => repetition.passes.iter().flatten().any(returns),
+                Step::Detour(steps) => steps.iter().any(returns),
                 _ => matches!(step, Step::Leave(Leaving::Function, _)),
             }
         }
+        self.wrap_steps(first, returns, Step::Function);
+    }
+
+    /// Wraps the steps of a branch that has left its function or its iteration.
+    pub(super) fn close_dead_branch_steps(&mut self, first: usize) {
+        self.wrap_steps(first, Step::has_barrier, Step::Detour);
+    }
+
+    fn wrap_steps(&mut self, first: usize, needs_it: fn(&Step<'a>) -> bool, wrap: fn(Vec<Step<'a>>) -> Step<'a>) {
         if let Some(steps) = self.kernel.as_mut().map(|kernel| &mut kernel.trace.steps)
-            && steps[first..].iter().any(returns)
+            && steps[first..].iter().any(needs_it)
         {
             let inside = steps.split_off(first);
-            steps.push(Step::Function(inside));
+            steps.push(wrap(inside));
         }
     }
 

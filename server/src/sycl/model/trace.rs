@@ -19,6 +19,8 @@ pub enum Step<'a> {
     Loop(Repetition<'a>),
     /// A call that some work-items may return from early.
     Function(Vec<Step<'a>>),
+    /// A branch that has a barrier and never gets to what follows it.
+    Detour(Vec<Step<'a>>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,12 +75,21 @@ pub enum Definition<'a> {
 }
 
 impl<'a> Step<'a> {
+    /// Whether there is a barrier on the way to the next step.
+    pub fn has_barrier(&self) -> bool {
+        match self {
+            Self::Loop(repetition) => repetition.has_barrier(),
+            Self::Function(steps) => steps.iter().any(Self::has_barrier),
+            _ => matches!(self, Self::Meet(Meeting::Group)),
+        }
+    }
+
     /// Whether it, or a step inside it, passes a test.
     pub fn holds(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self)
             || match self {
                 Self::Loop(repetition) => repetition.holds(test),
-                Self::Function(steps) => steps.iter().any(|step| step.holds(test)),
+                Self::Function(steps) | Self::Detour(steps) => steps.iter().any(|step| step.holds(test)),
                 _ => false,
             }
     }
@@ -90,6 +101,6 @@ impl<'a> Repetition<'a> {
     }
 
     pub fn has_barrier(&self) -> bool {
-        self.holds(&|step| matches!(step, Step::Meet(Meeting::Group)))
+        self.passes.iter().flatten().any(Step::has_barrier)
     }
 }

@@ -10,6 +10,7 @@ use crate::sycl::model::*;
 const MAX_CONFLICTS: usize = 64;
 
 /// One access, as the lanes made it once.
+#[derive(Clone)]
 pub(super) struct Touch {
     pub access: usize,
     /// Each offset and its lane, sorted.
@@ -35,7 +36,7 @@ pub(super) struct Interval {
     pub sub_group_meetings: u32,
     pub conflicts: Vec<Conflict>,
     barrier: usize,
-    touches: Vec<Touch>,
+    pub touches: Vec<Touch>,
 }
 
 impl Conflict {

@@ -90,6 +90,13 @@ impl<'l, 'a> Replay<'l, 'a> {
                 Step::Leave(leaving, path) => self.leave(*leaving, *path),
                 Step::While(test) => self.test_loop(test),
                 Step::Loop(repetition) => self.repeat(repetition, step),
+                Step::Detour(steps) => {
+                    let open = self.interval.touches.clone();
+                    self.run(steps);
+                    if self.running != 0 {
+                        self.interval.touches = open;
+                    }
+                }
                 Step::Function(steps) => {
                     let outer = take(&mut self.returned);
                     self.run(steps);
@@ -163,7 +170,11 @@ impl<'l, 'a> Replay<'l, 'a> {
         }
         if !truth.is_shared() {
             // A limit that shuts out everybody was badly guessed.
-            return if passes == 0 && (is_loop_bound || test.is_below_limit()) { let_through(false) } else { worked_out };
+            return if passes == 0 && (is_loop_bound || test.is_below_limit()) {
+                let_through(false)
+            } else {
+                worked_out
+            };
         }
         // The whole group goes one way. We take both, unless the way may change from one iteration to the next.
         let may_change = taint.intersects(Taint::LOOPS) || !is_known && test.vary.contains(Vary::ITERATION);

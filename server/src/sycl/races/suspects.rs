@@ -36,6 +36,11 @@ impl Search<'_, '_> {
                 }
                 Step::Meet(Meeting::Group) => self.open.clear(),
                 Step::Function(steps) => self.walk(steps, second_walks),
+                Step::Detour(steps) => {
+                    let open = self.open.clone();
+                    self.walk(steps, second_walks);
+                    self.open = open;
+                }
                 Step::Loop(repetition) => {
                     repetition.passes.iter().for_each(|pass| self.walk(pass, second_walks));
                     if repetition.coverage == Passes::Any && second_walks < MAX_SECOND_WALKS && repetition.has_barrier()
