@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::Machine;
+use super::holders::note_loaded;
 use crate::cpp::ir::Loc;
 use crate::cpp::symbol;
 use crate::sema::{Same, Ty};
@@ -36,6 +37,7 @@ impl<'a> Machine<'a> {
             is_written: Cell::new(true),
             has_escaped: Cell::new(false),
             is_held_by_main: Cell::new(false),
+            table: Cell::new(None),
             is_in_use: Cell::new(false),
             is_from_main: self.run.is_main,
             has_host_atomics: Cell::new(false),
@@ -84,6 +86,7 @@ impl<'a> Machine<'a> {
                 Value::Unset => {
                     let info = *self.store.info(slot);
                     let value = self.unknown_value(operand.ty, info.vary, info.origin, operand.loc);
+                    note_loaded(value, operand.address());
                     self.store.reveal(slot, value);
                     value
                 }
@@ -109,7 +112,7 @@ impl<'a> Machine<'a> {
         self.touch(target, kind, value.vary());
         match target.slot() {
             Some(slot) => {
-                match self.block_for_global(target, slot, value) {
+                match self.block_kept_in_sight(target, slot, value) {
                     Some(block) => block.is_written.set(true),
                     None if self.store.info(slot).is_outside() => self.escape(value),
                     None => {}
@@ -119,14 +122,6 @@ impl<'a> Machine<'a> {
             }
             None => self.escape(value),
         }
-    }
-
-    /// On the way from `main`, a global pointer keeps its USM in sight until a call that we do not follow.
-    fn block_for_global(&mut self, target: &Operand<'a>, slot: Slot, value: Value<'a>) -> Option<&'a Block<'a>> {
-        let block = value.pointer()?.block.0;
-        let is_global = self.store.info(slot).origin == Origin::Static && matches!(target.ty, Ty::Pointer(_));
-        let lasts_the_run = block.is_from_main && !block.is_in_loop && matches!(block.origin, Origin::Usm(_));
-        (is_global && lasts_the_run && !self.scope.unit.spells("atexit")).then_some(block)
     }
 
     pub(super) fn address_of(&mut self, operand: &Operand<'a>) -> Value<'a> {
@@ -175,6 +170,8 @@ impl<'a> Machine<'a> {
 
     pub(super) fn dereference(&mut self, address: Value<'a>, ty: Ty<'a>, loc: Loc) -> Operand<'a> {
         let Some(pointer) = address.pointer() else {
+            // What is loaded through a choice of tables is not tied to either.
+            address.each(None, &mut |it| _ = it.pointer().inspect(|it| it.block.0.note_copied()));
             let address = if matches!(address, Value::Choice(_)) { address } else { Value::Unknown(address.vary()) };
             return Operand::stored(ty, None, address, loc);
         };
@@ -240,6 +237,9 @@ impl<'a> Machine<'a> {
 
     fn access(&mut self, pointer: Pointer<'a>, operand: &Operand<'a>, kind: AccessKind, stored: Vary) {
         let block = pointer.block.0;
+        if kind.reads() && !matches!(operand.ty, Ty::Pointer(_)) {
+            block.note_copied();
+        }
         let is_unwritten = !block.is_written.get() && !self.depends_on_iteration();
         block.is_written.set(block.is_written.get() || kind.writes());
         if block.origin == Origin::Private {

@@ -83,6 +83,7 @@ impl<'a> Machine<'a> {
         let copy = match self.read(source) {
             value if is_inline_array(source.ty) && !(decays && source.ty.pointee().is_some()) => {
                 let array = self.array(source.ty, Origin::Private, source.loc);
+                value.pointer().inspect(|from| from.block.0.note_copied());
                 value
                     .pointer()
                     .zip(array.pointer())

@@ -238,6 +238,11 @@ impl<'a> Machine<'a> {
         };
         self.give_away(call.arguments);
         let storage = self.container(object.ty, count, Vary::empty(), call.loc);
+        old.inspect(|old| old.note_copied());
+        // A member of an object from outside is still outside.
+        if object.slot().is_none_or(|slot| self.store.info(slot).is_outside()) {
+            storage.pointer().inspect(|new| new.block.0.note_copied());
+        }
         old.zip(storage.pointer()).inspect(|(old, new)| new.block.0.name.set(old.name.get()));
         self.write(object, storage, AccessKind::Write);
         Some(Operand::unknown(call.loc))

@@ -214,7 +214,7 @@ impl<'a> Machine<'a> {
             let block = self.facts.allocations[index];
             let likelihood =
                 self.store.get(block.state).likelihood(self.path, &mut |state| state == Value::State(State::Live));
-            if likelihood != Likelihood::No && !block.has_escaped.get() {
+            if likelihood != Likelihood::No && block.is_in_sight() {
                 self.facts.leaks.push((block, likelihood));
             }
         }

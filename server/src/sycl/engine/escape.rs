@@ -41,7 +41,11 @@ impl<'a> Machine<'a> {
             Ty::Closure(_, closure) => Value::Closure(closure),
             _ => match class {
                 Class::Array => self.array(ty, origin, loc),
-                Class::Vector | Class::String => self.container(ty, None, vary, loc),
+                Class::Vector | Class::String => {
+                    let storage = self.container(ty, None, vary, loc);
+                    storage.pointer().inspect(|it| it.block.0.note_copied());
+                    storage
+                }
                 Class::Queue => Value::Queue(Same(self.unknown_queue(Order::Unknown))),
                 Class::Handler => {
                     let queue = self.unknown_queue(Order::Unknown);
@@ -120,7 +124,7 @@ impl<'a> Machine<'a> {
                 match &mut it.kernel {
                     // A kernel takes no ownership.
                     Some(kernel) if block.origin != Origin::Private => kernel.lost.push(block),
-                    _ => block.has_escaped.set(true),
+                    _ => block.lose_sight(),
                 }
             }
             Value::Queue(queue) => queue.0.has_escaped.set(true),

@@ -23,6 +23,7 @@ mod flow;
 mod foreign;
 mod functions;
 mod geometry;
+mod holders;
 mod kernels;
 mod launch;
 mod library;

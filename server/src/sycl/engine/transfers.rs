@@ -50,6 +50,7 @@ impl<'a> Machine<'a> {
         if call.name == "update_host" {
             to.pointer().and_then(|it| it.block.0.accessor?.buffer).inspect(|buffer| buffer.is_untracked.set(true));
         }
+        from.each(None, &mut |from| _ = from.pointer().inspect(|from| from.block.0.note_copied()));
         let copied = from.pointer().and_then(|from| from.block.0.variable).filter(|it| it.ty.scalar().is_none());
         self.cases(to, target.loc, &mut |it, to| {
             it.cases(from, target.loc, &mut |it, from| {

@@ -123,6 +123,7 @@ impl<'a> Machine<'a> {
             {
                 return it.escape(address);
             }
+            block.table.get().filter(|_| block.origin == Origin::Unknown).inspect(|table| table.lose_sight());
             let site = it.site(loc);
             if releaser == Releaser::Sycl && it.note_stale_use(block, site, true) {
                 return;

@@ -62,6 +62,8 @@ pub struct Block<'a> {
     /// We lost sight of a pointer to it.
     pub has_escaped: Cell<bool>,
     pub is_held_by_main: Cell<bool>,
+    /// The array of pointers that it was stored in, or that an unknown pointer to it was loaded from.
+    pub table: Cell<Option<&'a Block<'a>>>,
     /// Some command has referred to it.
     pub is_in_use: Cell<bool>,
     /// The host updates it with atomic operations.
@@ -217,6 +219,23 @@ impl<'a> Block<'a> {
 
     pub fn is_accessor_to(&self, buffer: &'a Buffer<'a>) -> bool {
         self.accessor.and_then(|it| it.buffer).map(Same) == Some(Same(buffer))
+    }
+
+    /// A pointer that was loaded from a table may be any of those in it.
+    pub fn lose_sight(&self) {
+        self.has_escaped.set(true);
+        self.table.get().inspect(|table| table.has_escaped.set(true));
+    }
+
+    /// A copy of a table of pointers holds them too, where we do not follow them.
+    pub fn note_copied(&self) {
+        if matches!(self.element.get(), Ty::Pointer(_)) {
+            self.lose_sight();
+        }
+    }
+
+    pub fn is_in_sight(&self) -> bool {
+        !self.has_escaped.get() && self.table.get().is_none_or(|table| !table.has_escaped.get())
     }
 
     pub fn is_known_writer(&self) -> bool {
