@@ -209,7 +209,8 @@ impl<'a> Machine<'a> {
             .map(|shape| shape.len() as i64)
             .or(ty.argument(1).value())
             .or(source.argument(1).value().filter(|_| Class::of(source) == Class::Buffer));
-        let dimensions = dimensions.or((ty.arguments().len() == 1).then_some(1));
+        let is_flat_buffer = Class::of(source) == Class::Buffer && source.arguments().len() == 1;
+        let dimensions = dimensions.or((ty.arguments().len() == 1 || is_flat_buffer).then_some(1));
         let mode = mode_of(&tags)
             .or(matches!(element, Ty::Const(_)).then_some(AccessMode::Read))
             .or((!has_unknown).then_some(AccessMode::ReadWrite));
