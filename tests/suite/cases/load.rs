@@ -80,7 +80,8 @@ impl Case {
             case.add("main.cpp".into(), &read(path));
         }
         assert!(!case.files.is_empty(), "{} has no source", case.name);
-        assert_eq!(case.name.contains("/ok_"), case.expected.is_empty(), "{}: only `ok_*` expects nothing", case.name);
+        let is_named_well = case.name.contains("/hint_") || case.name.contains("/ok_") == case.expected.is_empty();
+        assert!(is_named_well, "{}: only `ok_*` and `hint_*` expect nothing", case.name);
         case
     }
 
