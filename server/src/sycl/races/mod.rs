@@ -18,9 +18,9 @@ use world::{Device, World};
 
 /// Code is often written for one size that it does not state, so a race must show on each of these.
 const DEVICES: [Device; 3] = [
-    Device { group_size: 128, sub_group_size: 32 },
-    Device { group_size: 64, sub_group_size: 16 },
-    Device { group_size: 256, sub_group_size: 64 },
+    Device { group_size: 128, sub_group_size: 32, small_guess: 8 },
+    Device { group_size: 64, sub_group_size: 16, small_guess: 3 },
+    Device { group_size: 256, sub_group_size: 64, small_guess: 1 },
 ];
 
 pub enum Race<'l, 'a> {

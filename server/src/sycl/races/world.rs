@@ -17,6 +17,8 @@ const MAX_DEPTH: u32 = 48;
 pub(super) struct Device {
     pub group_size: i64,
     pub sub_group_size: i64,
+    /// For an unknown that shuts out every work-item when it is large.
+    pub small_guess: i64,
 }
 
 pub(super) struct World<'l, 'a> {
@@ -25,6 +27,7 @@ pub(super) struct World<'l, 'a> {
     shape: Vec<i64>,
     pub is_shape_known: bool,
     sub_group_size: i64,
+    small_guess: i64,
     /// The linear id of each lane's work-item.
     items: Vec<i64>,
     /// Loop variables, and the unknowns that were given a value.
@@ -49,6 +52,7 @@ impl<'l, 'a> World<'l, 'a> {
             shape,
             is_shape_known: launch.local.is_some() && chosen.is_empty(),
             sub_group_size: device.sub_group_size.min((size / 2).max(32)),
+            small_guess: device.small_guess,
             items: sample(size),
             bound: chosen.into_iter().map(|(atom, value)| (atom, Lanes::of(value))).collect(),
             guessed: Vec::new(),
@@ -120,10 +124,12 @@ impl<'l, 'a> World<'l, 'a> {
         }
         for index in earlier..self.guessed.len().min(earlier + 4) {
             let atom = self.guessed[index];
-            let Some(large) = self.bound.get(&Same(atom)).cloned().filter(|_| allows(self.launch, atom, 1)) else {
+            let Some(large) =
+                self.bound.get(&Same(atom)).cloned().filter(|_| allows(self.launch, atom, self.small_guess))
+            else {
                 continue;
             };
-            self.bind(atom, Lanes::shared(Some(1), Taint::GUESS), None);
+            self.bind(atom, Lanes::shared(Some(self.small_guess), Taint::GUESS), None);
             self.forget(Taint::GUESS);
             let truth = self.truth(test);
             if truth.lanes_with(Some(1), self.lanes()) != 0 {
