@@ -30,7 +30,7 @@ fn check(facts: &Facts, report: &mut Report) {
                         site,
                         format!(
                             "the kernel reads the old contents of `{}`, which is a write-only accessor",
-                            if access.kind.is_atomic() { block.called(site) } else { site.subject() }
+                            block.called(site)
                         ),
                     )
                     .note(block.site.location(), "made here")
