@@ -58,6 +58,29 @@ impl<'a> Sema<'_, 'a> {
         ty
     }
 
+    /// Whether an alias or a trait such as `enable_if` may stand for a reference, which a `Ty` does not show.
+    pub fn hides_reference(&mut self, ty: &'a Type, scope: &Scope<'a>) -> bool {
+        let Type::Named(path) = ty else { return ty.is_reference() };
+        match self.lookup(path, scope) {
+            Entity::TypeName([alias, ..]) if let DeclKind::Alias(target) = &alias.decl.kind => {
+                self.nested(|it| it.hides_reference(target, &alias.scope))
+            }
+            Entity::External(_) | Entity::ExternalMember(..) => {
+                let mut arguments = path.segments.iter().flat_map(|segment| segment.arguments.iter().flatten());
+                let is_trait = scope
+                    .code
+                    .slice(path.loc)
+                    .iter()
+                    .any(|it| it.as_str().starts_with("enable_if") || it.as_str().starts_with("conditional"));
+                path.last().name == "reference"
+                    || is_trait
+                        && arguments
+                            .any(|it| matches!(it, TemplateArgument::Type(ty) if self.hides_reference(ty, scope)))
+            }
+            _ => false,
+        }
+    }
+
     pub fn as_type(
         &mut self,
         entity: Entity<'a>,

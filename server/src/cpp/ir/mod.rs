@@ -144,6 +144,8 @@ bitflags::bitflags! {
         /// Has a `requires` clause.
         const CONSTRAINED = 1 << 12;
         const CONSTEVAL = 1 << 13;
+        /// `auto &[a, b]`.
+        const BINDS_REFERENCE = 1 << 14;
     }
 }
 

@@ -155,6 +155,7 @@ impl Lowering<'_> {
                     let names: Vec<Symbol> = names.children().map(|name| self.name(name.loc())).collect();
                     let value = value.map(|value| self.expression(value));
                     names.iter().for_each(|&name| self.declare(name));
+                    specifiers.set(Specifiers::BINDS_REFERENCE, declared.ty.is_reference());
                     DeclKind::Bindings(names, value)
                 }
                 _ => DeclKind::Variable(Variable {

@@ -189,6 +189,12 @@ impl<'a> Machine<'a> {
             (Value::Int(one), Value::Int(other)) if let Some(flag) = self.join_flags(test, one, other) => {
                 Value::Int(flag)
             }
+            // `rest > 0 ? size : 0`, which rounds a bound up to a multiple.
+            (Value::Int(size), Value::Int(other))
+                if other == Int::ZERO && self.on_device() && size.lone().is_some() && vary.is_uniform() =>
+            {
+                Value::Int(numbers.multiply(size, numbers.flag(Truth::Depends(test))))
+            }
             (Value::Int(one), Value::Int(other)) => {
                 Value::Int(self.defined(numbers.fresh(vary), Definition::Choice(test, one, other)))
             }

@@ -12,18 +12,33 @@ use crate::sycl::model::*;
 impl<'a> Machine<'a> {
     /// A buffer or a host accessor starts to count once something holds it; a temporary is gone at once.
     pub(super) fn adopt(&mut self, value: Value<'a>) {
-        let state = match value {
-            Value::Buffer(buffer) => buffer.0.state,
-            Value::Pointer(pointer) if pointer.block.0.origin == Origin::HostAccessor => pointer.block.0.state,
+        self.hold(value, false);
+    }
+
+    /// A host accessor that a function returns is a temporary again, until its caller keeps it.
+    pub(super) fn adopt_result(&mut self, value: Value<'a>) {
+        self.hold(value, true);
+    }
+
+    fn hold(&mut self, value: Value<'a>, is_result: bool) {
+        let (state, from, to) = match value {
+            Value::Buffer(buffer) => (buffer.0.state, State::NotYet, State::Live),
+            Value::Pointer(Pointer { block: Same(block), .. }) if block.origin == Origin::HostAccessor => {
+                if is_result {
+                    (block.state, State::Live, State::NotYet)
+                } else {
+                    (block.state, State::NotYet, State::Live)
+                }
+            }
             Value::Object(object) if object.0.is_constructed => {
                 let held =
                     object.0.fields().filter(|field| !field.is_reference).filter_map(|field| field.operand.slot());
-                return self.within_object(|it| held.for_each(|slot| it.adopt(it.store.get(slot))));
+                return self.within_object(|it| held.for_each(|slot| it.hold(it.store.get(slot), is_result)));
             }
             _ => return,
         };
-        if self.store.get(state) == Value::State(State::NotYet) {
-            self.store.set(state, Value::State(State::Live));
+        if self.store.get(state) == Value::State(from) {
+            self.store.set(state, Value::State(to));
         }
     }
 

@@ -212,7 +212,7 @@ impl<'a> Machine<'a> {
 
     fn bind_element(&mut self, decl: &'a Decl, element: &Operand<'a>) {
         match &decl.kind {
-            DeclKind::Bindings(names, _) => self.bind_parts(names, element),
+            DeclKind::Bindings(names, _) => self.bind_parts(decl, names, element),
             DeclKind::Variable(variable) => {
                 let ty = self.resolve(&variable.ty);
                 if variable.ty.is_reference() {

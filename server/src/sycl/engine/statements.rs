@@ -136,7 +136,7 @@ impl<'a> Machine<'a> {
         let operand = self.evaluate(value);
         let Some(callee) = self.frame.callee else { return operand };
         let written = &callee.function.result;
-        if written.is_reference() {
+        if written.is_reference() || !operand.is_temporary() && self.sema().hides_reference(written, &callee.scope) {
             return operand;
         }
         let ty = match written {
@@ -160,7 +160,7 @@ impl<'a> Machine<'a> {
         let is_deduced = matches!(written.bare(), Type::Auto | Type::Decltype(_));
         let result = if is_deduced { self.deduced(&operand) } else { self.convert(ty, &operand) };
         let value = self.peek(&result);
-        self.adopt(value);
+        self.adopt_result(value);
         result
     }
 }

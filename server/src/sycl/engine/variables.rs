@@ -71,7 +71,7 @@ impl<'a> Machine<'a> {
             DeclKind::Variable(variable) => self.variable(decl, variable),
             DeclKind::Bindings(names, value) => {
                 let whole = value.as_ref().map_or(Operand::unknown(decl.loc), |value| self.evaluate(value));
-                self.bind_parts(names, &whole);
+                self.bind_parts(decl, names, &whole);
             }
             _ => {
                 let mut scope = self.scope;
@@ -81,7 +81,9 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub(super) fn bind_parts(&mut self, names: &[Symbol], whole: &Operand<'a>) {
+    pub(super) fn bind_parts(&mut self, decl: &Decl, names: &[Symbol], whole: &Operand<'a>) {
+        let is_copied = !decl.is(Specifiers::BINDS_REFERENCE) && !whole.is_temporary();
+        let whole = &if is_copied { self.captured_copy(whole, false) } else { *whole };
         for (index, &name) in names.iter().enumerate() {
             let part = match whole.ty.instance().and_then(|class| class.fields().nth(index)) {
                 Some(field) => self.field(whole, &field, whole.loc),

@@ -73,7 +73,18 @@ impl<'a> Machine<'a> {
             id(IdKind::Local, at, if at + 1 == count { Vary::IN_GROUP } else { Vary::SUB_GROUP }, local_range[at])
         });
         let group = each(&|at| id(IdKind::Group, at, Vary::GROUP, group_range[at]));
-        let global = each(&|at| numbers.add(numbers.multiply(group[at], local_range[at]), local[at]));
+        // An extent that we do not know may be 1, unless the group has no other or is a square.
+        let may_be_flat = |at: usize| {
+            local_range[at].value().is_none() && local_range.iter().any(|it| ![Int::ONE, local_range[at]].contains(it))
+        };
+        let global = each(&|at| {
+            let group = if may_be_flat(at) {
+                id(IdKind::Group, at, Vary::GROUP | Vary::MASKED, numbers.fresh(Vary::empty()))
+            } else {
+                group[at]
+            };
+            numbers.add(numbers.multiply(group, local_range[at]), local[at])
+        });
         let items = local_range.iter().try_fold(1i64, |items, it| items.checked_mul(it.value()?)).filter(|_| count > 0);
         let sub_group = id(
             IdKind::SubGroup,
@@ -303,9 +314,16 @@ impl<'a> Machine<'a> {
         kernel.has_group_calls = true;
         self.run.effects += 1;
         let levels = if is_sub_group { Vary::LANE } else { Vary::IN_GROUP };
+        // A test of the iteration may keep the call out of the last one, which only some work-items run.
+        let picks_iterations = |it: &Assumption| {
+            !it.is_loop_bound && it.test.vary.contains(Vary::ITERATION) && !it.test.vary.intersects(Vary::IN_GROUP)
+        };
+        let may_run_evenly = |bound: &'a Assumption<'a>| {
+            bound.test.may_stride_evenly() || Assumption::since(path, Some(bound)).any(picks_iterations)
+        };
         let causes = Assumption::since(path, kernel.path).chain(kernel.exits.iter().map(|(_, cause)| *cause));
         let cause = causes
-            .filter(|cause| cause.test.vary.surely(levels) && !(cause.is_loop_bound && cause.test.may_stride_evenly()))
+            .filter(|cause| cause.test.vary.surely(levels) && !(cause.is_loop_bound && may_run_evenly(cause)))
             .last();
         if let Some(cause) = cause.filter(|_| is_live && !kernel.geometry.is_hierarchical) {
             self.note_device(loc, Device::DivergentCall { is_sub_group, cause });
