@@ -191,7 +191,7 @@ impl<'a> Machine<'a> {
             }
             // `rest > 0 ? size : 0`, which rounds a bound up to a multiple.
             (Value::Int(size), Value::Int(other))
-                if other == Int::ZERO && self.on_device() && size.lone().is_some() && vary.is_uniform() =>
+                if other == Int::ZERO && self.on_device() && size.lone().is_some() && !vary.intersects(Vary::ITEM) =>
             {
                 Value::Int(numbers.multiply(size, numbers.flag(Truth::Depends(test))))
             }

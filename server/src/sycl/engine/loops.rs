@@ -155,6 +155,10 @@ impl<'a> Machine<'a> {
             // Every iteration leaves the function, so only a loop that never runs gets here.
             self.store.roll_back(mark);
             (self.is_dead, self.path) = (repeat.condition.is_none() && repeat.each.is_none(), entered);
+            if !self.is_dead && !self.on_device() {
+                // More likely we misread the body than that the loop never runs.
+                self.lose_track();
+            }
         } else if is_open_ended && !self.is_dead {
             self.widen(mark, first_slot, bound, self.run.effects != effects && !self.on_device(), steps.as_ref());
         }
