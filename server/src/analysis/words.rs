@@ -73,7 +73,9 @@ fn mention_before(after: &[u8]) -> Mention {
     let has_body = rest.iter().find(|byte| b";{".contains(byte)) == Some(&b'{');
     match rest {
         [b'{', ..] => Mention::Definition,
-        [b'-', b'>', ..] | [b'/', b'/' | b'*', ..] | [b':' | b'#' | b'[' | b'_' | b'a'..=b'z' | b'A'..=b'Z', ..]
+        [b'-', b'>', ..]
+        | [b'/', b'/' | b'*', ..]
+        | [b'\\' | b':' | b'#' | b'[' | b'_' | b'a'..=b'z' | b'A'..=b'Z', ..]
             if has_body =>
         {
             Mention::Definition

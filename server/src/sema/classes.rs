@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use super::deduce::{Deduction, Fit};
 use super::lookup::{Found, all_declarations};
-use super::{Declared, Entity, Instance, Meaning, Same, Sema, Ty};
-use crate::cpp::ir::{DeclKind, Specifiers, Type};
+use super::{Declared, Entity, Instance, Meaning, Same, Scope, Sema, Ty};
+use crate::cpp::ir::{DeclKind, Function, Specifiers, Type};
 use crate::cpp::{Symbol, symbol};
 
 impl<'a> Sema<'_, 'a> {
@@ -52,10 +52,11 @@ impl<'a> Sema<'_, 'a> {
         if !parameters.is_empty() && given != Some(arguments) {
             return self.instantiate(declarations, Some(arguments));
         }
-        let mut chosen = *primary;
+        let outside = defined_outside(primary);
+        let mut chosen = *outside.iter().find(|it| it.decl.specialization().is_none()).unwrap_or(primary);
         self.bind_parameters(parameters, arguments, &mut chosen.scope);
         let (mut best, mut is_uncertain) = (None, false);
-        for candidate in declarations.iter().filter(|it| it.decl.class().is_some_and(|class| class.is_defined)) {
+        for candidate in declarations.iter().chain(&outside).filter(|it| defined(it).is_some()) {
             let Some(pattern) = candidate.decl.specialization() else { continue };
             let mut deduction = Deduction::new(candidate.decl.template_parameters(), candidate.scope);
             let fit = self.match_arguments(pattern, arguments, &mut deduction);
@@ -67,14 +68,6 @@ impl<'a> Sema<'_, 'a> {
             {
                 (best, chosen) =
                     (Some(rank), Declared { decl: candidate.decl, scope: self.deduced_scope(&deduction).0 });
-            }
-        }
-        if defined(&chosen).is_none() && chosen.scope.class.is_some() {
-            // `struct Outer::Inner { … };`
-            let mut outside =
-                all_declarations(chosen.scope.unit, chosen.decl.name).filter(|it| !it.decl.qualifier().is_empty());
-            if let Some(definition) = outside.find(|it| defined(it).is_some()) {
-                (chosen.decl, chosen.scope.code) = (definition.decl, definition.scope.code);
             }
         }
         let Some(class) = chosen.decl.class() else { return Ty::Unknown };
@@ -104,19 +97,30 @@ impl<'a> Sema<'_, 'a> {
         let parameters = class.declared.decl.template_parameters();
         (!class.arguments.is_empty() && class.arguments.iter().all(|it| matches!(it, Ty::Unknown | Ty::UnknownPack)))
             .then_some(())?;
-        let mut constructors = self.constructors(class).iter().filter_map(|it| it.decl.function());
-        let patterns: Vec<&Type> = match constructors.find(|it| it.parameters.len() == arguments.len()) {
-            Some(constructor) => constructor.parameters.iter().map(|parameter| &parameter.ty).collect(),
-            None => class.fields().filter_map(|field| Some(&field.decl.variable()?.ty)).collect(),
+        let takes_them = |it: &&Function| match it.parameters.iter().position(|parameter| parameter.is_pack) {
+            Some(pack) => pack <= arguments.len(),
+            None => it.parameters.len() == arguments.len(),
         };
-        let mut deduction = Deduction::new(parameters, class.declared.scope);
-        patterns
-            .into_iter()
-            .zip(arguments)
-            .for_each(|(pattern, ty)| _ = self.match_parameter(pattern, *ty, &mut deduction));
-        let deduced = self.deduced_scope(&deduction).1;
+        let constructors = self.constructors(class).iter().filter_map(|it| it.decl.function()).filter(takes_them);
+        let mut forms: Vec<Vec<&Type>> = constructors
+            .map(|it| it.parameters.iter().take_while(|it| !it.is_pack).map(|it| &it.ty).collect())
+            .collect();
+        if forms.is_empty() {
+            forms.push(class.fields().filter_map(|field| Some(&field.decl.variable()?.ty)).collect());
+        }
+        let deduce = |patterns: Vec<&'a Type>| {
+            let mut deduction = Deduction::new(parameters, class.declared.scope);
+            let fits =
+                patterns.into_iter().zip(arguments).map(|(it, ty)| self.match_parameter(it, *ty, &mut deduction));
+            (fits.max() == Some(Fit::No), self.deduced_scope(&deduction).1)
+        };
+        let mut readings: Vec<_> = forms.into_iter().map(deduce).collect();
+        readings.sort_by_key(|(is_refused, _)| *is_refused);
+        let (is_refused, deduced) = readings.first()?;
+        // Where constructors disagree, we cannot tell which is meant.
+        readings.iter().all(|other| other.0 != *is_refused || other.1 == *deduced).then_some(())?;
         let declarations = self.own_declarations(class);
-        self.instantiate(declarations, Some(self.keep(&deduced))).instance()
+        self.instantiate(declarations, Some(self.keep(deduced))).instance()
     }
 
     /// The declarations of the template that a class is an instance of.
@@ -181,6 +185,18 @@ impl<'a> Sema<'_, 'a> {
         (constructor.decl.name == class && path.last().name == class && constructor.decl.templates.is_empty())
             .then_some(matches!(parameter.ty, Type::RvalueReference(_)))
     }
+}
+
+/// `struct Outer::Inner { … };` and specialisations in that form, each in the scope of the class around it.
+fn defined_outside<'a>(member: &Declared<'a>) -> Found<'a> {
+    let Some(owner) = member.scope.class.filter(|_| defined(member).is_none() || !member.decl.templates.is_empty())
+    else {
+        return Found::new();
+    };
+    let is_of_owner = |it: &Declared| it.decl.qualifier().last().is_some_and(|last| last.name == owner.name());
+    let definitions =
+        all_declarations(member.scope.unit, member.decl.name).filter(|it| is_of_owner(it) && defined(it).is_some());
+    definitions.map(|it| Declared { decl: it.decl, scope: Scope { code: it.scope.code, ..member.scope } }).collect()
 }
 
 fn defined<'a>(declared: &Declared<'a>) -> Option<&'a crate::cpp::ir::Class> {

@@ -249,7 +249,8 @@ impl<'a> Sema<'_, 'a> {
                 Some(base) => match self.nested(|it| it.class_member(base, name)) {
                     found @ Member::Found(_) => return found,
                     Member::Absent => {}
-                    other => outcome = other,
+                    Member::MayBeInherited => outcome = Member::MayBeInherited,
+                    Member::Unsettled => return Member::Unsettled,
                 },
                 None if base.is_unknown() => {}
                 None => outcome = Member::MayBeInherited,

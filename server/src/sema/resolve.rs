@@ -103,7 +103,7 @@ impl<'a> Sema<'_, 'a> {
                 // Inside a class template, its bare name means the current instance.
                 let classes = std::iter::successors(scope.class, |class| class.declared.scope.class);
                 let mut current =
-                    classes.filter(|class| class.name() == declarations[0].decl.name && arguments.is_none());
+                    classes.filter(|class| arguments.is_none() && class.declared.has_name_of(&declarations[0]));
                 match current.next() {
                     Some(class) => Ty::Class(Same(class)),
                     None => self.nested(|it| it.instantiate(declarations, arguments)),

@@ -93,6 +93,12 @@ impl Declared<'_> {
             && (self.decl.variable().is_some() || self.decl.function().is_some())
     }
 
+    /// Whether two declarations have one name, in one namespace or class.
+    pub fn has_name_of(&self, other: &Self) -> bool {
+        let name = |it: &Self| (it.decl.name, it.scope.namespace, it.scope.class.map(Instance::name));
+        name(self) == name(other)
+    }
+
     /// The name that a unit lists its definition under.
     pub fn indexed_name(&self) -> Symbol {
         self.scope.class.filter(|_| self.decl.name == "~").map_or(self.decl.name, Instance::name)

@@ -181,6 +181,8 @@ pub struct Launch<'a> {
     /// The host's path at the launch.
     pub path: Path<'a>,
     pub has_group_calls: bool,
+    /// It, or its lambda, is in code that may not be compiled, such as an undecided `if constexpr`.
+    pub is_uncertain: bool,
     /// All of it was followed.
     pub is_complete: bool,
     /// Absent when the launch was only looked into.

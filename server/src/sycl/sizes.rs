@@ -4,9 +4,6 @@ use super::facts::{Facts, Transfer, TransferEnd};
 use super::model::*;
 use crate::cpp::ir::BinaryOp;
 
-/// A constant up to this may be the size of one element or a few, written out.
-const LARGEST_ELEMENT: i64 = 64;
-
 pub enum Mismatch {
     TooLarge,
     CountForBytes,
@@ -101,12 +98,7 @@ fn is_count<'a>(amount: Int<'a>, transfer: &Transfer<'a>, end: &TransferEnd<'a>,
     let fills =
         |end: &TransferEnd<'a>| room_at(end, numbers).is_some_and(|room| numbers.difference(room, bytes) == Int::ZERO);
     if amount.terms.is_empty() {
-        // Where neither end shows its size, an allocation of as many such elements is the best witness.
-        let is_blind =
-            [transfer.target, transfer.source].iter().flatten().all(|end| end.pointer.block.0.size.is_none());
-        let is_alike = |block: &&Block<'a>| block.element.get() == end.element && block.size == Some(bytes);
-        return fills(end) && (amount != Int::ONE || end.element.scalar().is_some())
-            || is_blind && amount.constant > LARGEST_ELEMENT && facts.allocations.iter().any(is_alike);
+        return fills(end) && (amount != Int::ONE || end.element.scalar().is_some());
     }
     // A number from elsewhere may well be a size in bytes that one allocation took for a count.
     if amount.constant % 4 == 0 && amount.terms.iter().all(|term| term.coefficient % 4 == 0) {
@@ -114,7 +106,11 @@ fn is_count<'a>(amount: Int<'a>, transfer: &Transfer<'a>, end: &TransferEnd<'a>,
     }
     let holds_rows = |block: &Block<'a>| block.size.is_some_and(|size| numbers.divide_exactly(size, bytes).is_some());
     let is_size_of = |wanted: Int<'a>| facts.allocations.iter().any(|block| block.size == Some(wanted));
-    fills(end) || (holds_rows(end.pointer.block.0) || is_size_of(bytes)) && !is_size_of(amount)
+    match end.pointer.block.0.size {
+        // A size without `sizeof` is in bytes itself, and may be four times some other number of bytes.
+        Some(size) => size.mentions_sizeof() && (fills(end) || holds_rows(end.pointer.block.0) && !is_size_of(amount)),
+        None => is_size_of(bytes) && !is_size_of(amount),
+    }
 }
 
 /// Whether an untyped allocation was given a count: something uses that many elements of it.

@@ -19,7 +19,7 @@ fn check(facts: &Facts, report: &mut Report) {
             );
         }
         if let Some((parameter, (message, help))) =
-            callee.function.parameters.first().zip(parameter_problem(launch, *first))
+            callee.function.parameters.first().zip(parameter_problem(launch, *first)).filter(|_| !launch.is_uncertain)
         {
             found.push(report.finding(&at(parameter.loc), message).help(help));
         }

@@ -11,8 +11,10 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(facts: &Facts, report: &mut Report) {
-    for launch in
-        facts.launches.iter().filter(|launch| matches!(launch.kind, LaunchKind::SingleTask | LaunchKind::Range))
+    for launch in facts
+        .launches
+        .iter()
+        .filter(|launch| matches!(launch.kind, LaunchKind::SingleTask | LaunchKind::Range) && !launch.is_uncertain)
     {
         for capture in launch.captures.iter().filter(|capture| Class::of(capture.ty) == Class::LocalAccessor) {
             // A functor's accessor may have been left empty.

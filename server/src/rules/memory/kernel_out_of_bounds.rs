@@ -20,7 +20,9 @@ fn check(facts: &Facts, report: &mut Report) {
         {
             let (block, site) = (access.pointer.block.0, &access.site);
             let Some(overrun) = bounds::overrun(launch, access, facts.numbers) else { continue };
-            if !seen.insert(Same(block)) || sizes::was_given_count(block, facts) {
+            // One guard mends a rounded-up range for every block.
+            let culprit = (!matches!(overrun, Overrun::RoundedUp)).then_some(Same(block));
+            if sizes::was_given_count(block, facts) || !seen.insert(culprit) {
                 continue;
             }
             let (severity, problem) = match overrun {
@@ -37,10 +39,6 @@ fn check(facts: &Facts, report: &mut Report) {
                 .help("guard the access with a test of the index, or make the block as large as the range")
                 .fix(guard(launch, access).filter(|_| !matches!(overrun, Overrun::BeforeStart)));
             report.add(finding, site);
-            if matches!(overrun, Overrun::RoundedUp) {
-                // One guard mends every block.
-                break;
-            }
         }
     }
 }

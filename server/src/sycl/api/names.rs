@@ -10,7 +10,6 @@ pub const PREDEFINED: &str = "
 #define __clang__ 1
 #define __clang_major__ 21
 #define __FILE__ \"\"
-#define __LINE__ 1
 #define SYCL_LANGUAGE_VERSION 202012L
 #define __LIBSYCL_MAJOR_VERSION 8
 #define __LIBSYCL_MINOR_VERSION 0

@@ -15,6 +15,7 @@ pub(super) struct Closure<'a> {
     pub scope: Scope<'a>,
     pub captures: &'a [Capture<'a>],
     pub is_from_host: bool,
+    pub is_uncertain: bool,
     pub has_run: bool,
     pub instance: u64,
 }
@@ -72,6 +73,7 @@ impl<'a> Machine<'a> {
             scope,
             captures,
             is_from_host: !self.on_device(),
+            is_uncertain: self.mode.is_uncertain,
             has_run: self.mode.is_quiet,
             instance,
         });

@@ -107,7 +107,12 @@ impl<'a> Machine<'a> {
         }
         let elsewhere = self.definitions_elsewhere(callee);
         let linked = elsewhere.iter().find(|it| it.is_external).and_then(|it| it.body);
-        if linked.is_none() && self.program.is_whole() && !self.may_be_defined_unseen(&declared) {
+        // The other unit may define a template by specialisations, which we do not match.
+        if linked.is_none()
+            && decl.templates.is_empty()
+            && self.program.is_whole()
+            && !self.may_be_defined_unseen(&declared)
+        {
             let host_only = elsewhere.first().and_then(|it| it.body).map(|body| body.declared);
             let may_be_elsewhere = host_only.is_none()
                 && (self.program.is_partial(self.scope.unit)

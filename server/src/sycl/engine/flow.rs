@@ -29,7 +29,10 @@ impl<'a> Machine<'a> {
     pub(super) fn depends_on_iteration(&self) -> bool {
         Assumption::all(self.path).take(64).any(|assumption| {
             let counters = assumption.test.subject().atoms().filter(|atom| atom.vary.contains(Vary::ITERATION)).count();
+            let starts_from_counter =
+                |atom: &Atom| matches!(atom.kind, AtomKind::Carried(first) if first.vary().contains(Vary::ITERATION));
             counters > usize::from(assumption.is_loop_bound)
+                || assumption.test.subject().atoms().any(starts_from_counter)
         })
     }
 

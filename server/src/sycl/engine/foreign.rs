@@ -42,8 +42,8 @@ impl<'a> Machine<'a> {
                         (Extent { start: end.pointer, size: None }, routine.has_plain_arguments.then_some(kind));
                     self.add_uses(command, &[Use { extent, kind, site: end.site, capture: None }]);
                 }
-                // Not the stack: a scale factor may be passed by its address.
-                Origin::Heap if !routine.takes_host_memory => {
+                // A scale factor may be passed by its address.
+                Origin::Heap if !routine.takes_host_memory && !end.site.tokens()[0].is("&") => {
                     let transfer = Transfer::of_pointer(call.name, command.site, command.call, end);
                     self.facts.transfers.push(transfer);
                 }
@@ -73,9 +73,9 @@ impl<'a> Machine<'a> {
             return self.opaque_call(None, this, call.arguments, call.loc);
         }
         let arguments = self.pointers_by_value(call.arguments);
-        // A result other than an iterator may wrap the pointer, and be freed in its place.
+        // An object may keep the pointer. A result other than an iterator may wrap it, and be freed in its place.
         let is_result_harmless = self.frame.discarded == call.loc || call.name.ends_with("_iterator");
-        let only_borrows = is_result_harmless && !api::may_keep_pointers(call.name);
+        let only_borrows = this.is_none() && is_result_harmless && !api::may_keep_pointers(call.name);
         let lent = if only_borrows { &arguments[..] } else { &[] };
         self.lending(lent, |it| it.opaque_call(None, this, &arguments, call.loc))
     }
@@ -115,9 +115,17 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Programs exchange the edge of a block while a kernel works on the rest, which its extent does not show.
+    fn may_be_halo(&mut self, start: Pointer<'a>, count: &Operand<'a>) -> bool {
+        let (block, numbers) = (start.block.0, self.numbers);
+        let bytes = self.peek(count).int().map(|count| numbers.multiply(count, self.size_of(block.element.get())));
+        let is_whole = bytes.zip(block.size).is_some_and(|(bytes, size)| numbers.difference(bytes, size) == Int::ZERO);
+        !is_whole && self.pending_users(block).iter().any(|user| user.command.kind.get() == CommandKind::Kernel)
+    }
+
     pub(super) fn mpi_call(&mut self, call: &LibraryCall<'a, '_>) -> Operand<'a> {
         let (blocking, started) = (api::mpi_effects(call.name), api::mpi_request_effects(call.name));
-        for (argument, effect) in call.arguments.iter().zip([blocking, started].concat()) {
+        for (index, (argument, effect)) in call.arguments.iter().zip([blocking, started].concat()).enumerate() {
             let kind = match effect {
                 Effect::Read => AccessKind::Read,
                 Effect::Write => AccessKind::Write,
@@ -125,6 +133,13 @@ impl<'a> Machine<'a> {
             };
             let address = self.peek(argument);
             self.note_written(address);
+            if address
+                .pointer()
+                .zip(call.arguments[index..].iter().find(|it| it.ty.scalar().is_some()))
+                .is_some_and(|(start, count)| self.may_be_halo(start, count))
+            {
+                continue;
+            }
             match address.pointer().filter(|it| it.block.0.origin == Origin::Usm(UsmKind::Device)) {
                 Some(start) if self.is_live() => {
                     self.host_access(Extent { start, size: None }, kind, self.site(argument.loc), true)

@@ -43,6 +43,7 @@ impl<'a> Machine<'a> {
             path: self.path,
             has_group_calls: false,
             is_complete: false,
+            is_uncertain: self.mode.is_uncertain,
             command,
             ids: &[],
             local_ids: &[],
@@ -59,6 +60,8 @@ impl<'a> Machine<'a> {
         let mut launch = self.blank_launch(call.name_loc, callable.ty);
         launch.command = self.is_live().then_some(command);
         launch.name = self.kernel_name(call);
+        launch.is_uncertain |=
+            matches!(callable.ty, Ty::Closure(_, closure) if self.closures[closure as usize].is_uncertain);
         let range = before.first().filter(|_| call.name != "single_task");
         let is_launch_member = self.scope.code.slice(call.name_loc).iter().any(|token| token.is(call.name));
         match range.map(|range| (range, Class::of(range.ty), self.peek(range))) {
@@ -149,6 +152,10 @@ impl<'a> Machine<'a> {
     fn kernel_name(&mut self, call: &LibraryCall<'a, '_>) -> Option<KernelName<'a>> {
         let ty =
             call.types.first().filter(|ty| matches!(ty, Ty::Class(_) | Ty::External(_)) && !self.mode.is_uncertain)?;
+        // These stay unexpanded, so that an edit does not change the code below it.
+        if ["__LINE__", "__COUNTER__"].iter().any(|unique| ty.to_string().contains(unique)) {
+            return None;
+        }
         let bound = self
             .scope
             .bindings()

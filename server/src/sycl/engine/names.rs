@@ -61,7 +61,7 @@ impl<'a> Evaluator<'a> for Machine<'a> {
         let class = Class::named(&name);
         class.is_work_item_handle()
             || class.is_accessor()
-            || matches!(class, Class::Queue | Class::Handler | Class::NdRange | Class::Event)
+            || matches!(class, Class::Queue | Class::Handler | Class::NdRange | Class::Event | Class::SmartPointer)
     }
 
     fn step(&mut self) -> bool {

@@ -1,6 +1,6 @@
 use super::{Machine, Mode};
 use crate::cpp::ir::{Expr, ExprKind, If, Loc, Stmt, StmtKind, Type};
-use crate::cpp::recurse;
+use crate::cpp::{recurse, symbol};
 use crate::sema::Ty;
 use crate::sycl::facts::Device;
 use crate::sycl::model::*;
@@ -48,6 +48,7 @@ impl<'a> Machine<'a> {
             StmtKind::Expr(expr) => {
                 self.frame.discarded = expr.loc;
                 self.evaluate(expr);
+                self.assume_asserted(expr);
                 // A name alone does nothing, unless it is an unseen macro, which may be a barrier.
                 if matches!(expr.kind, ExprKind::Name(_)) {
                     self.note_meeting(Meeting::Group);
@@ -70,6 +71,18 @@ impl<'a> Machine<'a> {
                 handlers.iter().for_each(|handler| self.look_into(handler, |it| it.statement(handler)));
                 self.statement(block);
             }
+        }
+    }
+
+    /// What the host asserts holds from there on. In a kernel it would pass for a guard.
+    fn assume_asserted(&mut self, expr: &'a Expr) {
+        if let ExprKind::Call(callee, arguments) = &expr.kind
+            && let (ExprKind::Name(name), [condition]) = (&callee.kind, &arguments[..])
+            && name.as_plain_name() == Some(symbol!("assert"))
+            && !self.on_device()
+            && let Truth::Depends(test) = self.quietly(|it| it.condition(condition))
+        {
+            self.assume(test, condition.loc, true);
         }
     }
 

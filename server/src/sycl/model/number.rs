@@ -274,14 +274,6 @@ impl<'a> Numbers<'a> {
         *self.derived.borrow_mut().entry(kind).or_insert_with(|| self.atom(kind, vary, bounds))
     }
 
-    /// Whether the code looks at a remainder of an unknown, or at its low bits.
-    pub fn takes_remainder_of(&self, atom: &'a Atom<'a>) -> bool {
-        self.derived.borrow().keys().any(|kind| {
-            matches!(kind, AtomKind::Operation(BinaryOp::Remainder | BinaryOp::BitAnd, left, _)
-                if left.atoms().any(|it| Same(it) == Same(atom)))
-        })
-    }
-
     pub fn known_size_of(&self, ty: Ty<'a>) -> Option<Int<'a>> {
         self.sizes.borrow().get(&ty).copied()
     }

@@ -1,11 +1,10 @@
-// The program refuses a size that does not divide evenly.
+// A size that is known only at run time may well be a multiple of the work-group size.
 // oracle: ok
 #include <cstdlib>
 #include <sycl/sycl.hpp>
 
 int main(int argc, char** argv) {
   const int n = std::atoi(argc > 1 ? argv[1] : "1024");
-  if (n % 64 != 0) return 1;
   sycl::queue q;
   int* data = sycl::malloc_device<int>(n, q);
   sycl::nd_range<1> all(n, 64);
