@@ -276,7 +276,9 @@ impl<'a> Sema<'_, 'a> {
             (Ty::External(external), _) | (_, Ty::External(external)) if !self.evaluator.is_library(external.name) => {
                 Fit::Unknown
             }
-            (Ty::External(external), Ty::Scalar(_) | Ty::Pointer(_)) if self.evaluator.is_handle(external.name) => {
+            (Ty::External(external), Ty::Scalar(_) | Ty::Pointer(_) | Ty::Closure(..))
+                if self.evaluator.is_handle(external.name) =>
+            {
                 Fit::No
             }
             (Ty::Class(to), Ty::Class(from)) if to.0.name() == from.0.name() => {

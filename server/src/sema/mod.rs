@@ -42,7 +42,7 @@ pub trait Evaluator<'a> {
     fn canonical(&self, name: Symbol) -> Symbol;
     fn library_type(&self, name: Symbol, arguments: &'a [Ty<'a>]) -> Option<Ty<'a>>;
     fn is_library(&self, name: Symbol) -> bool;
-    /// A library class that no number or pointer converts to.
+    /// A library class that no number, pointer or lambda converts to.
     fn is_handle(&self, name: Symbol) -> bool;
     /// Spends one step of the budget. False once it is used up.
     fn step(&mut self) -> bool;

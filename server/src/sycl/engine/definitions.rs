@@ -2,6 +2,7 @@
 
 use super::Machine;
 use crate::cpp::ir::{Decl, Loc, Specifiers, Type};
+use crate::cpp::preprocess::SkippedBranch;
 use crate::cpp::symbol;
 use crate::sema::{Callee, Declared, Instance, Same, Ty, Unit};
 use crate::sycl::api::{self, Class};
@@ -112,6 +113,7 @@ impl<'a> Machine<'a> {
             && decl.templates.is_empty()
             && self.program.is_whole()
             && !self.may_be_defined_unseen(&declared)
+            && (!elsewhere.is_empty() || !self.may_be_defined_under_macros(&declared))
         {
             let host_only = elsewhere.first().and_then(|it| it.body).map(|body| body.declared);
             let may_be_elsewhere = host_only.is_none()
@@ -120,6 +122,19 @@ impl<'a> Machine<'a> {
             self.note_device(name_loc, Device::Unlinked { declared, host_only, may_be_elsewhere });
         }
         linked.filter(|_| elsewhere.len() == 1)
+    }
+
+    /// Whether another unit skips a branch that spells the name, or that may add to its overloads.
+    fn may_be_defined_under_macros(&self, declared: &Declared<'a>) -> bool {
+        let (name, program) = (declared.indexed_name(), self.program);
+        let groups = [false, true]
+            .into_iter()
+            .flat_map(|is_wide| program.units_defining(name, declared.scope.code, self.scope.unit, is_wide));
+        groups.flatten().any(|unit| {
+            let is_own = |branch: &SkippedBranch| branch.location.path() == unit.main().sources[0].path;
+            let overloads = || unit.main().codes().any(|code| code.declared_names().any(|it| it == name));
+            program.skipped_code_mentions(unit, &name) || unit.text.skipped.iter().any(is_own) && overloads()
+        })
     }
 
     /// Whether the body may be in code that did not parse, was skipped, or that we failed to match.
