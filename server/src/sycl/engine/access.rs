@@ -266,7 +266,7 @@ impl<'a> Machine<'a> {
         self.run.effects += u32::from(block.origin == Origin::Local);
         if let Some(kernel) = &mut self.kernel {
             let follows_exit = kernel.exits.iter().any(|(_, cause)| cause.test.decide(path) != Some(false));
-            if block.origin == Origin::Local && is_certain {
+            if is_certain && !kernel.geometry.local.is_empty() {
                 kernel.trace.steps.push(Step::Access(kernel.accesses.len()));
             }
             // `p[0] = p[0] + 1` is an update too.

@@ -72,9 +72,7 @@ impl<'a> Machine<'a> {
         (launch.ids, launch.accesses) = (kernel.geometry.global, kernel.accesses);
         launch.local_ids = kernel.geometry.local;
         launch.lost = kernel.lost;
-        if launch.accesses.iter().any(|access| access.pointer.block.0.origin == Origin::Local) {
-            launch.trace = kernel.trace;
-        }
+        launch.trace = kernel.trace;
         if let Some(command) = launch.command.filter(|_| !launch.captures_host_state()) {
             let uses = self.uses_of(&launch);
             self.add_uses(command, &uses);

@@ -329,6 +329,14 @@ impl<'a> Machine<'a> {
                 Some(position) => self.part_of(object, object.ty.argument(0), Int::of(position), loc),
                 None => self.part_of(object, Ty::Unknown, self.numbers.fresh(Vary::empty()), loc),
             },
+            Class::Numeric if let ("load", [position, source]) = (call.name, call.arguments) => {
+                let count = object.ty.argument(1).value().and_then(|count| count.try_into().ok());
+                let ty = Ty::Array(self.arena.alloc(object.ty.argument(0)), count);
+                let (position, width, start) = (self.integer(position), self.size_of(ty), self.peek(source));
+                let address = self.offset_by(start, self.numbers.multiply(position, width));
+                self.touch(&Operand::stored(ty, None, address, loc), AccessKind::Read, Vary::empty());
+                self.harmless_call(Some(object), call.arguments, loc)
+            }
             // The runtime's objects only describe things.
             Class::Runtime | Class::Context | Class::Queue | Class::Event
                 if call.name.starts_with("get_") || call.name.starts_with("is_") || call.name.starts_with("has") =>

@@ -37,6 +37,13 @@ impl<'a> Machine<'a> {
         }
     }
 
+    pub(super) fn note_barrier(&mut self) {
+        let path = self.path;
+        if let Some(trace) = self.trace() {
+            trace.barriers.push(path);
+        }
+    }
+
     /// Says what a fresh unknown stands for, and gives it back.
     pub(super) fn defined(&mut self, fresh: Int<'a>, definition: Definition<'a>) -> Int<'a> {
         if let Some((trace, atom)) = self.trace().zip(fresh.lone()) {

@@ -308,6 +308,9 @@ impl<'a> Machine<'a> {
             true => Meeting::SubGroup,
             false => Meeting::Group,
         });
+        if !is_sub_group {
+            self.note_barrier();
+        }
         let result = Operand::new(Ty::Unknown, Value::Unknown(vary | Vary::ON_DEVICE), loc);
         let (path, is_live) = (self.path, self.is_live());
         let Some(kernel) = &mut self.kernel else { return result };

@@ -1,10 +1,12 @@
-//! What a kernel does with local memory, in order, and enough of its arithmetic to work out concrete indices.
+//! What a kernel does with memory, in order, and enough of its arithmetic to work out concrete indices.
 
 use super::{Atom, Int, Path, Test};
 
 #[derive(Default)]
 pub struct Trace<'a> {
     pub steps: Vec<Step<'a>>,
+    /// The paths to the calls that the work-group surely makes together.
+    pub barriers: Vec<Path<'a>>,
     pub definitions: Vec<(&'a Atom<'a>, Definition<'a>)>,
 }
 

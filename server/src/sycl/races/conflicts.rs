@@ -1,7 +1,8 @@
 //! Compares what the work-items of a replay touch between two barriers.
 
-use super::lanes::Taint;
+use super::lanes::{Mask, Taint};
 use super::suspects::{MAX_OPEN_ACCESSES, is_in_guard_of, may_race};
+use super::tables::{Lookup, fill_before};
 use super::world::World;
 use crate::sycl::facts::Launch;
 use crate::sycl::model::*;
@@ -15,6 +16,11 @@ pub(super) struct Touch {
     pub access: usize,
     /// Each offset and its lane, sorted.
     pub places: Vec<(i64, usize)>,
+    /// All who make it, whether or not their offsets are known.
+    pub lanes: Mask,
+    pub lookup: Option<Lookup>,
+    /// Tells apart the guards that we could not work out, and that may exclude each other.
+    pub trusted_guard: Option<usize>,
     pub width: i64,
     /// Data decides who makes it, or where.
     pub is_doubtful: bool,
@@ -56,6 +62,13 @@ impl Interval {
     }
 
     pub fn add(&mut self, touch: Touch, launch: &Launch, world: &World) {
+        if let Some(fill) = fill_before(&touch, &self.touches, launch).filter(|fill| fill.may_run_with(&touch, launch))
+        {
+            let conflict = Conflict { earlier: fill.access, later: touch.access, barrier: self.barrier };
+            if self.conflicts.iter().all(|known| known.accesses() != conflict.accesses()) {
+                self.conflicts.push(conflict);
+            }
+        }
         let is_repeat = |earlier: &Touch| {
             (earlier.access, earlier.sub_group_meetings) == (touch.access, touch.sub_group_meetings)
                 && earlier.places == touch.places
@@ -97,12 +110,19 @@ impl Touch {
         let mut rest = &earlier.places[..];
         let collides = |&(offset, lane): &(i64, usize)| {
             rest = &rest[rest.iter().take_while(|it| it.0.saturating_add(earlier.width) <= offset).count()..];
-            let others = || rest.iter().take_while(|it| it.0 < offset.saturating_add(self.width)).map(|it| it.1);
+            let met = &rest[..rest.partition_point(|it| it.0 < offset.saturating_add(self.width))];
             let is_apart =
                 |other| if have_met { world.sub_group_of(other) != world.sub_group_of(lane) } else { other != lane };
-            others().any(is_apart) && !(may_have_own_copy && others().any(|other| other == lane))
+            met.chunk_by(|one, other| one.0 == other.0).any(|slot| {
+                slot.iter().any(|it| is_apart(it.1)) && !(may_have_own_copy && slot.iter().any(|it| it.1 == lane))
+            })
         };
-        self.places.iter().any(collides) && !exclude_each_other(launch, first, second)
+        self.places.iter().any(collides) && earlier.may_run_with(self, launch)
+    }
+
+    fn may_run_with(&self, later: &Self, launch: &Launch) -> bool {
+        self.trusted_guard.zip(later.trusted_guard).is_none_or(|(one, other)| one == other)
+            && !exclude_each_other(launch, &launch.accesses[self.access], &launch.accesses[later.access])
     }
 }
 

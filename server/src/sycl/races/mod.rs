@@ -1,4 +1,4 @@
-//! Finds work-items that race. A race in local memory is reported only with a witness: two concrete
+//! Finds work-items that race. A race between two accesses is reported only with a witness: two concrete
 //! work-items that pass every guard and touch one address between the same two barriers.
 
 mod conflicts;
@@ -6,6 +6,7 @@ mod global;
 mod lanes;
 mod replay;
 mod suspects;
+mod tables;
 mod world;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,6 +15,7 @@ use super::facts::Launch;
 use super::model::*;
 use crate::sema::Same;
 use conflicts::Conflict;
+use suspects::Space;
 use world::{Device, World};
 
 /// Code is often written for one size that it does not state, so a race must show on each of these.
@@ -52,7 +54,7 @@ pub fn races<'l, 'a>(launch: &'l Launch<'a>) -> Vec<Race<'l, 'a>> {
             _ => Hazard::WriteAfterWrite,
         }
     };
-    let mut conflicts = witnessed(launch);
+    let mut conflicts = [Space::Local, Space::Global].map(|space| witnessed(launch, space)).concat();
     conflicts.sort_by_key(hazard);
     let (mut intervals, mut sites) = (FxHashSet::default(), FxHashSet::default());
     for conflict in &conflicts {
@@ -72,9 +74,9 @@ pub fn races<'l, 'a>(launch: &'l Launch<'a>) -> Vec<Race<'l, 'a>> {
     races
 }
 
-/// The conflicts in local memory that every device shows.
-fn witnessed(launch: &Launch) -> Vec<Conflict> {
-    let suspects = suspects::suspects(launch);
+/// The conflicts in one kind of memory that every device shows.
+fn witnessed(launch: &Launch, space: Space) -> Vec<Conflict> {
+    let suspects = suspects::suspects(launch, space);
     if !suspects.contains(&true) {
         return Vec::new();
     }
@@ -82,7 +84,7 @@ fn witnessed(launch: &Launch) -> Vec<Conflict> {
     let mut replays = DEVICES
         .into_iter()
         .filter_map(|device| World::new(launch, &definitions, device))
-        .map(|world| replay::conflicts(launch, &suspects, world));
+        .map(|world| replay::conflicts(launch, space, &suspects, world));
     let mut conflicts = replays.next().unwrap_or_default();
     while !conflicts.is_empty()
         && let Some(again) = replays.next()

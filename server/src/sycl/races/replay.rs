@@ -2,11 +2,13 @@
 
 use std::mem::{replace, take};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::conflicts::{Conflict, Interval, Touch};
 use super::lanes::{Lanes, Mask, Taint, has};
+use super::suspects::Space;
+use super::tables::Lookup;
 use super::world::World;
 use crate::sema::Same;
 use crate::sycl::facts::Launch;
@@ -20,19 +22,23 @@ const MAX_STEPS: u32 = 3000;
 
 pub(super) fn conflicts<'l, 'a>(
     launch: &'l Launch<'a>,
+    space: Space,
     suspects: &'l [bool],
     mut world: World<'l, 'a>,
 ) -> Vec<Conflict> {
     for (access, _) in launch.accesses.iter().zip(suspects).filter(|(_, is_suspect)| **is_suspect) {
         world.guess_divisors(access.pointer.offset);
     }
+    let barriers = launch.trace.barriers.iter();
     let mut replay = Replay {
         launch,
+        space,
         suspects,
         running: Mask::MAX >> (Mask::BITS as usize - world.lanes()),
         world,
         interval: Interval::default(),
         verdicts: FxHashMap::default(),
+        guards_of_barriers: barriers.flat_map(|path| Assumption::since(*path, launch.path)).map(Same).collect(),
         returned: 0,
         innermost: LoopState::default(),
         steps: 0,
@@ -43,10 +49,12 @@ pub(super) fn conflicts<'l, 'a>(
 
 struct Replay<'l, 'a> {
     launch: &'l Launch<'a>,
+    space: Space,
     suspects: &'l [bool],
     world: World<'l, 'a>,
     interval: Interval,
     verdicts: FxHashMap<Same<'a, Assumption<'a>>, Verdict>,
+    guards_of_barriers: FxHashSet<Same<'a, Assumption<'a>>>,
     /// The lanes that have not left the function, the loop or the iteration.
     running: Mask,
     returned: Mask,
@@ -72,6 +80,8 @@ struct Verdict {
     /// Work-items pass it or not by their data.
     is_doubtful: bool,
     taint: Taint,
+    /// The innermost guard that was passed only because it holds a barrier.
+    trusted: Option<usize>,
 }
 
 impl<'l, 'a> Replay<'l, 'a> {
@@ -109,19 +119,35 @@ impl<'l, 'a> Replay<'l, 'a> {
     fn access(&mut self, index: usize) {
         self.steps += 1;
         let access = &self.launch.accesses[index];
-        let way = self.verdict_of_path(access.path);
+        let way = self.verdict_of_path(access.path, access.kind.is_atomic());
         if way.passes == 0 {
             return;
         }
-        let offsets = self.world.number(access.pointer.offset);
+        // An atomic operation says that others may come to its address, wherever that is.
+        let offsets = match access.kind.is_atomic() {
+            true => self.world.number_or_data(access.pointer.offset),
+            false => self.world.number(access.pointer.offset),
+        };
+        // Global memory is laid out by the host, which knows more about its numbers than we do.
+        if self.space == Space::Global && !(offsets.taint - Taint::LOOPS).is_empty() {
+            return;
+        }
+        // The test may be of an atomic flag, which orders the read.
+        if self.space == Space::Global && way.is_doubtful && access.kind == AccessKind::Read {
+            return;
+        }
+        let least = if offsets.taint.contains(Taint::DATA) && access.kind.is_atomic() { 0 } else { i64::MIN };
         let mut places: Vec<(i64, usize)> = (0..self.world.lanes())
             .filter(|&lane| has(way.passes, lane))
-            .filter_map(|lane| Some((offsets.get(lane).filter(|offset| *offset >= 0)?, lane)))
+            .filter_map(|lane| Some((Some(offsets.get(lane)?.max(least)).filter(|offset| *offset >= 0)?, lane)))
             .collect();
         places.sort_unstable();
         let touch = Touch {
             access: index,
             places,
+            lanes: way.passes,
+            lookup: Lookup::of(access, offsets.taint).filter(|_| self.space == Space::Local),
+            trusted_guard: way.trusted,
             width: access.width.value().unwrap_or(1),
             is_doubtful: way.is_doubtful || offsets.taint.contains(Taint::DATA),
             taint: offsets.taint | way.taint & Taint::LOOPS,
@@ -131,19 +157,35 @@ impl<'l, 'a> Replay<'l, 'a> {
     }
 
     /// The running lanes that pass every guard. Loop bounds add no taint.
-    fn verdict_of_path(&mut self, path: Path<'a>) -> Verdict {
+    fn verdict_of_path(&mut self, path: Path<'a>, is_lost_like_data: bool) -> Verdict {
         let guards: SmallVec<[&Assumption; 16]> = Assumption::since(path, self.launch.path).collect();
-        let mut all = Verdict { passes: self.running, is_decided: true, is_doubtful: false, taint: Taint::empty() };
+        let mut all = Verdict {
+            passes: self.running,
+            is_decided: true,
+            is_doubtful: false,
+            taint: Taint::empty(),
+            trusted: None,
+        };
         // The parts of a conjunction are guards of their own.
         for guard in guards.into_iter().rev().filter(|it| !it.test.holds || it.test.parts().is_none()) {
             let verdict = self.verdicts.get(&Same(guard)).copied();
             let verdict = verdict.unwrap_or_else(|| self.verdict(&guard.test, guard.is_loop_bound));
             self.verdicts.insert(Same(guard), verdict);
+            let verdict = match verdict.taint.intersects(Taint::LOST | Taint::DATA) && !verdict.is_decided {
+                // A test with a barrier under it is answered alike by the whole group.
+                true if self.guards_of_barriers.contains(&Same(guard)) => {
+                    all.trusted = Some(std::ptr::from_ref(guard) as usize);
+                    Verdict { passes: Mask::MAX, is_doubtful: false, ..verdict }
+                }
+                true if is_lost_like_data => Verdict { passes: Mask::MAX, is_doubtful: true, ..verdict },
+                _ => verdict,
+            };
             all = Verdict {
                 passes: all.passes & verdict.passes,
                 is_decided: verdict.is_decided,
                 is_doubtful: all.is_doubtful || verdict.is_doubtful,
                 taint: if guard.is_loop_bound { all.taint } else { all.taint | verdict.taint },
+                trusted: all.trusted,
             };
             if all.passes == 0 {
                 break;
@@ -157,8 +199,9 @@ impl<'l, 'a> Replay<'l, 'a> {
         let truth = self.world.guard(test);
         let (taint, count) = (truth.taint, self.world.lanes());
         let (passes, is_known) = (truth.lanes_with(Some(1), count), truth.lanes_with(None, count) == 0);
-        let worked_out = Verdict { passes, is_decided: is_known, is_doubtful: false, taint };
-        let let_through = |is_doubtful| Verdict { passes: Mask::MAX, is_decided: false, is_doubtful, taint };
+        let worked_out = Verdict { passes, is_decided: is_known, is_doubtful: false, taint, trusted: None };
+        let let_through =
+            |is_doubtful| Verdict { passes: Mask::MAX, is_decided: false, is_doubtful, taint, trusted: None };
         if taint.contains(Taint::LOST) {
             return if is_loop_bound && !is_known { let_through(true) } else { worked_out };
         }
@@ -188,7 +231,7 @@ impl<'l, 'a> Replay<'l, 'a> {
     fn leave(&mut self, leaving: Leaving, path: Path<'a>) {
         // Its unknowns get their values here, lest they be chosen so that most work-items leave.
         Assumption::since(path, self.launch.path).take(1).for_each(|guard| _ = self.world.truth(&guard.test));
-        let way = self.verdict_of_path(path);
+        let way = self.verdict_of_path(path, false);
         if !way.is_decided || way.taint.contains(Taint::GUESS) && way.passes == self.running {
             if leaving != Leaving::Iteration {
                 self.innermost.assumed_rounds.get_or_insert(2);
@@ -221,6 +264,8 @@ impl<'l, 'a> Replay<'l, 'a> {
         let has_suspects = repetition.holds(&|step| matches!(step, Step::Access(index) if self.suspects[*index]));
         let is_plain = !repetition.holds(&|step| matches!(step, Step::Loop(_)));
         let rounds = match repetition.coverage {
+            // A pointer into global memory is not followed from one iteration to the next.
+            Passes::Any if self.space == Space::Global => 1,
             Passes::First | Passes::All => repetition.passes.len(),
             Passes::Any if has_suspects && !has_barrier => MAX_PLAIN_ROUNDS,
             // Without suspects, only the values that it leaves behind matter.
@@ -230,7 +275,7 @@ impl<'l, 'a> Replay<'l, 'a> {
         for (round, steps) in repetition.passes.iter().cycle().take(rounds).enumerate() {
             self.run(steps);
             self.running |= take(&mut self.innermost.continued);
-            let assumed = self.innermost.assumed_rounds.map(|rounds| if has_barrier { 2 } else { rounds });
+            let assumed = self.innermost.assumed_rounds.map(|rounds| if has_barrier { 3 } else { rounds });
             if self.running == 0 || self.steps > MAX_STEPS || assumed.is_some_and(|rounds| round + 1 >= rounds) {
                 break;
             }

@@ -9,31 +9,49 @@ pub(super) const MAX_OPEN_ACCESSES: usize = 64;
 /// Nested loops that are walked twice.
 const MAX_SECOND_WALKS: u32 = 4;
 
+/// Each is searched by itself, so that the many accesses to global memory do not use up the bounds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Space {
+    Local,
+    Global,
+}
+
 /// For each access of the launch, whether it is one.
-pub(super) fn suspects(launch: &Launch) -> Vec<bool> {
-    let mut search = Search { launch, open: Vec::new(), found: vec![false; launch.accesses.len()] };
+pub(super) fn suspects(launch: &Launch, space: Space) -> Vec<bool> {
+    let mut search = Search { launch, space, open: Vec::new(), found: vec![false; launch.accesses.len()] };
     search.walk(&launch.trace.steps, 0);
     search.found
 }
 
 struct Search<'l, 'a> {
     launch: &'l Launch<'a>,
+    space: Space,
     open: Vec<usize>,
     found: Vec<bool>,
 }
 
 impl Search<'_, '_> {
+    fn access(&mut self, later: usize) {
+        let accesses = &self.launch.accesses;
+        let access = &accesses[later];
+        if self.space == Space::Global && has_free_number(access.pointer.offset) {
+            return;
+        }
+        // A busy array must not crowd out a flag.
+        let is_new_block = || self.open.iter().all(|&it| accesses[it].pointer.block != access.pointer.block);
+        let may_come_first = self.space == Space::Local || access.kind.writes();
+        if may_come_first && (self.open.len() < MAX_OPEN_ACCESSES || is_new_block()) {
+            self.open.push(later);
+        }
+        for &earlier in self.open.iter().filter(|&&earlier| may_race(self.launch, earlier, later)) {
+            (self.found[earlier], self.found[later]) = (true, true);
+        }
+    }
+
     fn walk(&mut self, steps: &[Step], second_walks: u32) {
         for step in steps {
             match step {
-                &Step::Access(later) => {
-                    if self.open.len() < MAX_OPEN_ACCESSES {
-                        self.open.push(later);
-                    }
-                    for &earlier in self.open.iter().filter(|&&earlier| may_race(self.launch, earlier, later)) {
-                        (self.found[earlier], self.found[later]) = (true, true);
-                    }
-                }
+                &Step::Access(index) if space_of(&self.launch.accesses[index]) == self.space => self.access(index),
                 Step::Meet(Meeting::Group) => self.open.clear(),
                 Step::Function(steps) => self.walk(steps, second_walks),
                 Step::Detour(steps) => {
@@ -54,10 +72,29 @@ impl Search<'_, '_> {
     }
 }
 
+/// Whether the first group's first iteration would need a guess for it.
+fn has_free_number(offset: Int) -> bool {
+    let is_zero = |atom: &Atom| matches!(atom.kind, AtomKind::Id(IdKind::Group, _) | AtomKind::Counter);
+    let is_free = |atom: &Atom| matches!(atom.kind, AtomKind::Opaque | AtomKind::Input | AtomKind::Named(_));
+    offset.terms.iter().any(|term| term.atoms().any(is_free) && !term.atoms().any(is_zero))
+}
+
+fn space_of(access: &Access) -> Space {
+    if access.pointer.block.0.origin == Origin::Local { Space::Local } else { Space::Global }
+}
+
 /// Whether two accesses would be a race that is worth a report, if two work-items made them at one address.
 pub(super) fn may_race<'a>(launch: &Launch<'a>, one: usize, other: usize) -> bool {
     let (first, second) = (&launch.accesses[one], &launch.accesses[other]);
     if first.pointer.block != second.pointer.block || !first.kind.writes() && !second.kind.writes() {
+        return false;
+    }
+    // In global memory we look only for a result that is handed on with no barrier.
+    let is_handed_on = one < other
+        && !first.kind.is_atomic()
+        && second.kind == AccessKind::Read
+        && (first.pointer.offset != second.pointer.offset || !first.pointer.offset.vary().intersects(Vary::IN_GROUP));
+    if space_of(first) == Space::Global && !is_handed_on {
         return false;
     }
     let harms = |write: &Access<'a>, other: usize| {

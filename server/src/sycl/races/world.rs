@@ -68,8 +68,14 @@ impl<'l, 'a> World<'l, 'a> {
                 && id.vary().contains(Vary::LANE)
                 && let Some(divisor) = divisor.lone().filter(|it| matches!(it.kind, AtomKind::Named(_)))
             {
-                self.bound.entry(Same(divisor)).or_insert(Lanes::shared(Some(self.sub_group_size), Taint::GUESS));
+                self.suggest(divisor, self.sub_group_size);
             }
+        }
+    }
+
+    fn suggest(&mut self, atom: &'a Atom<'a>, value: i64) {
+        if allows(self.launch, atom, value) {
+            self.bound.entry(Same(atom)).or_insert(Lanes::shared(Some(value), Taint::GUESS));
         }
     }
 
@@ -108,6 +114,17 @@ impl<'l, 'a> World<'l, 'a> {
             sum = sum.combine(&product, |sum, product| sum?.checked_add(product?.checked_mul(term.coefficient)?));
         }
         sum
+    }
+
+    /// Like `number`, but a term that was lost counts as data.
+    pub fn number_or_data(&mut self, int: Int<'a>) -> Lanes {
+        int.terms.iter().fold(Lanes::of(int.constant), |sum, term| {
+            let value = self.number(Int { constant: 0, terms: std::slice::from_ref(term) });
+            match value.taint.contains(Taint::LOST) {
+                true => sum.tainted(Taint::DATA),
+                false => sum.combine(&value, |sum, value| sum?.checked_add(value?)),
+            }
+        })
     }
 
     /// 1 where a test holds, and 0 where it does not.
@@ -158,9 +175,12 @@ impl<'l, 'a> World<'l, 'a> {
         value
     }
 
+    fn is_from_host(&self, atom: &Atom<'a>) -> bool {
+        self.launch.local_ids.iter().find_map(|id| id.lone()).is_some_and(|id| atom.is_older_than(id))
+    }
+
     fn compute(&mut self, atom: &'a Atom<'a>) -> Lanes {
-        let first_id = self.launch.local_ids.iter().find_map(|id| id.lone());
-        let is_from_host = first_id.is_some_and(|id| atom.is_older_than(id));
+        let is_from_host = self.is_from_host(atom);
         let is_shared = is_from_host || !atom.vary.intersects(Vary::IN_GROUP | Vary::MASKED);
         match (atom.kind, self.definitions.get(&Same(atom)).copied()) {
             (_, Some(Definition::Equal(int))) => self.number(int),
@@ -168,6 +188,14 @@ impl<'l, 'a> World<'l, 'a> {
             (_, Some(Definition::Loaded)) if is_shared => self.guess(atom, Taint::GUESS),
             (AtomKind::Id(kind, dimension), _) => self.id(kind, dimension.into()),
             (AtomKind::Operation(op, left, right), _) => {
+                // A large count would shift every bit out.
+                if let (BinaryOp::ShiftLeft, Some(1), Some(count)) = (op, left.value(), right.lone())
+                    && self.is_from_host(count)
+                    && matches!(count.kind, AtomKind::Opaque | AtomKind::Input)
+                {
+                    let size: i64 = self.shape.iter().product();
+                    self.suggest(count, i64::from(size.ilog2()) + self.small_guess % 3);
+                }
                 self.number(left).combine(&self.number(right), |left, right| op.apply(left?, right?))
             }
             (AtomKind::All(tests), _) => tests.iter().fold(Lanes::of(1), |all, test| multiply(&all, &self.truth(test))),
@@ -262,6 +290,13 @@ fn group_shape<'a>(
     let size_of = |at: usize| {
         let wanted = match local {
             Some([one, other]) if one.value().is_none() && other.value().is_none() => wanted.isqrt() / 8 * 8,
+            Some(local)
+                if at + 1 < dimensions
+                    && is_in_index(launch, at)
+                    && let Some(row) = known_size(&local[at + 1..]) =>
+            {
+                (wanted / row).max(2)
+            }
             // Code that comes from CUDA launches in three dimensions, and often uses only the last.
             _ if at + 1 < dimensions => 1,
             _ => wanted,
@@ -292,6 +327,17 @@ fn group_shape<'a>(
         Some(size)
     };
     (0..dimensions).map(size_of).collect()
+}
+
+fn known_size(lengths: &[Int]) -> Option<i64> {
+    lengths.iter().try_fold(1i64, |size, it| size.checked_mul(it.value()?)).filter(|size| *size > 0)
+}
+
+/// Whether the local id of a dimension picks an element of local memory.
+fn is_in_index(launch: &Launch, dimension: usize) -> bool {
+    let local = launch.accesses.iter().filter(|access| access.pointer.block.0.origin == Origin::Local);
+    let mut atoms = local.flat_map(|access| access.pointer.offset.atoms());
+    atoms.any(|atom| atom.kind == AtomKind::Id(IdKind::Local, dimension as u8))
 }
 
 /// Of a group too large for a mask, the work-items at and around the powers of two, counted from both ends.
