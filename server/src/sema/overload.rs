@@ -33,6 +33,8 @@ struct Viable<'a> {
     preference: (bool, bool, u32),
     /// A constraint that could not be evaluated may remove it.
     is_constrained: bool,
+    /// The positions at which its pack takes an `int`. A template's value has that type here, whatever was declared.
+    packed_ints: SmallVec<[usize; 2]>,
 }
 
 impl Viable<'_> {
@@ -40,7 +42,10 @@ impl Viable<'_> {
         let pairs = || self.fits.iter().zip(&other.fits);
         let is_no_worse = pairs()
             .all(|(own, its)| own <= its && (*its != Fit::Unknown || *own == Fit::Unknown || *own == Fit::Exact));
-        let is_better = pairs().any(|(own, its)| own < its && *its != Fit::Unknown);
+        let may_be_level = |index, its: Fit| its < Fit::UserConversion && self.packed_ints.contains(&index);
+        let is_better = pairs()
+            .enumerate()
+            .any(|(index, (own, its))| own < its && *its != Fit::Unknown && !may_be_level(index, *its));
         let is_tie = self.fits == other.fits && !self.fits.contains(&Fit::Unknown);
         !self.is_constrained && is_no_worse && (is_better || is_tie && self.preference > other.preference)
     }
@@ -126,7 +131,8 @@ impl<'a> Sema<'_, 'a> {
         }
         let callee = Callee { declared: *candidate, function, arguments: self.keep(&deduced), scope };
         let preference = (deduction.parameters.is_empty(), pack.is_none(), deduction.structure);
-        Some(Viable { callee, fits, preference, is_constrained: is_constrained || known.is_some() })
+        let packed_ints = (pack.unwrap_or(given.len())..given.len()).filter(|&index| given[index] == Ty::INT).collect();
+        Some(Viable { callee, fits, preference, packed_ints, is_constrained: is_constrained || known.is_some() })
     }
 
     /// False when the explicit arguments cannot be this template's.

@@ -217,9 +217,18 @@ impl<'a> Machine<'a> {
         let discards = has(&["no_init", "noinit", "discard_write", "discard_read_write"]) && !is_ranged;
         let is_placeholder = command.is_none() && !has_unknown && origin == Origin::Accessor;
         let declaration = self.site(if self.frame.statement.contains(loc) { self.frame.statement } else { loc });
-        let is_for_device = !is_for_host && !has_unknown;
-        let info =
-            AccessorInfo { buffer, mode, shape: shape.unwrap_or_default(), discards, is_for_device, declaration };
+        // One that is made from another accessor keeps that one's target.
+        let is_new = buffer.is_some() || command.is_some() || Class::of(source) == Class::Buffer;
+        let (is_for_device, is_atomic) = (is_new && !is_for_host && !has_unknown, has(&["atomic"]));
+        let info = AccessorInfo {
+            buffer,
+            mode,
+            shape: shape.unwrap_or_default(),
+            discards,
+            is_for_device,
+            is_atomic,
+            declaration,
+        };
         let width = self.size_of(element);
         let is_defined = origin != Origin::Local
             && !discards
@@ -243,9 +252,6 @@ impl<'a> Machine<'a> {
         if let Some(buffer) = buffer.filter(|_| mode != Some(AccessMode::Read)) {
             buffer.is_modified.set(true);
             buffer.is_written.set(true);
-            buffer.changed_by.set(
-                command.map(|command| command.site).filter(|_| buffer.writes_back.get()).or(buffer.changed_by.get()),
-            );
         }
         let types = self.keep(&[element, dimensions.map_or(Ty::Unknown, Ty::Value)]);
         let name = if origin == Origin::HostAccessor {
@@ -283,6 +289,13 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// A command changes no buffer until its group is whole, so the group itself still sees the old host data.
+    pub(super) fn note_changed_buffers(&self, command: &'a Command<'a>) {
+        let accessors = command.accessors.get().iter().filter_map(|block| block.accessor);
+        let buffers = accessors.filter(|it| it.mode != Some(AccessMode::Read)).filter_map(|it| it.buffer);
+        buffers.filter(|it| it.writes_back.get()).for_each(|it| it.changed_by.set(Some(command.site)));
+    }
+
     pub(super) fn unknown_accessor(&mut self, ty: Ty<'a>, loc: Loc) -> Value<'a> {
         let tags: Vec<Symbol> =
             ty.arguments().iter().filter_map(|it| if let Ty::Tag(tag) = it { Some(*tag) } else { None }).collect();
@@ -294,6 +307,7 @@ impl<'a> Machine<'a> {
             shape: &[],
             discards: false,
             is_for_device: false,
+            is_atomic: tags.iter().any(|tag| last_name(tag) == "atomic"),
             declaration: self.site(loc),
         };
         let block = Block {
@@ -320,7 +334,8 @@ impl<'a> Machine<'a> {
             }
             value => self.keep(&[value.int().unwrap_or_else(|| numbers.fresh(value.vary()))]),
         };
-        let shape = address.pointer().and_then(|it| it.block.0.accessor).map_or(&[][..], |it| it.shape);
+        let info = address.pointer().and_then(|it| it.block.0.accessor);
+        let shape = info.map_or(&[][..], |it| it.shape);
         // An `id` or an `item` of one dimension converts to a number.
         let is_whole = indices.len() > 1
             || matches!(Class::of(index.ty), Class::Id | Class::Item) && index.ty.argument(0).value() != Some(1)
@@ -360,6 +375,10 @@ impl<'a> Machine<'a> {
         if ty.argument(1).value().is_none() && ty.arguments().len() != 1 && !is_whole {
             self.escape(address);
             return Operand::stored(Ty::Unknown, None, Value::Unknown(address.vary()), loc);
+        }
+        if info.is_some_and(|it| it.is_atomic) {
+            let types = self.keep(&[element]);
+            return Operand::new(self.sema().external(symbol!("sycl::atomic"), types), address, loc);
         }
         self.dereference(address, element, loc)
     }

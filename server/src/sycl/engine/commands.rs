@@ -65,6 +65,7 @@ impl<'a> Machine<'a> {
             self.store.set(command.state, Value::State(State::Live));
             self.run.effects += 1;
         }
+        self.start_reductions(call.arguments);
         match call.name {
             "parallel_for" | "single_task" | "parallel_for_work_group" => {
                 self.launch(command, call);
@@ -226,6 +227,7 @@ impl<'a> Machine<'a> {
 
     /// Once a command group is whole, finds an earlier command that nothing orders it after.
     pub(super) fn close_command(&mut self, command: &'a Command<'a>) {
+        self.note_changed_buffers(command);
         if !self.is_live() || command.queue.construction.is_none() || command.queue.order.get() == Order::Unknown {
             return;
         }

@@ -255,6 +255,8 @@ impl<'a> Machine<'a> {
     ) -> Vary {
         let mut vary = Vary::empty();
         let parameters = callee.map(|callee| &callee.function.parameters[..]).unwrap_or_default();
+        let can_submit = |it: &Operand| matches!(Class::of(it.ty), Class::Queue | Class::Handler);
+        let may_launch = self.run.open_groups > 0 || arguments.iter().chain(this).any(can_submit);
         let written =
             arguments.iter().enumerate().map(|(index, it)| (it, parameters.get(index).map(|parameter| &parameter.ty)));
         for (argument, parameter) in written.chain(this.map(|this| (this, None))) {
@@ -265,7 +267,7 @@ impl<'a> Machine<'a> {
             if self.mode.is_quiet {
                 continue;
             }
-            self.run_given_callable(argument, value);
+            self.run_given_callable(argument, value, may_launch);
             self.reach(value, 0, given);
             self.escape(value);
             if !matches!(parameter.map(Type::bare), Some(Type::Pointer(pointee)) if pointee.is_const()) {
@@ -290,7 +292,8 @@ impl<'a> Machine<'a> {
     }
 
     /// Unknown code may run what it is given: as a kernel if only a kernel could, else on this side.
-    fn run_given_callable(&mut self, callable: &Operand<'a>, value: Value<'a>) {
+    /// Where that code `may_launch` it, a use of device memory is no fault.
+    fn run_given_callable(&mut self, callable: &Operand<'a>, value: Value<'a>, may_launch: bool) {
         if self.mode.skips_callables {
             return;
         }
@@ -301,11 +304,15 @@ impl<'a> Machine<'a> {
         if self.on_device() {
             self.perhaps(callable.loc, &mut |it| it.run_with_unknown_arguments(closure, callable.loc));
         } else {
+            let first_access = self.facts.host_accesses.len();
             self.aside(self.mode, |it| {
                 // It may run at any later time.
                 it.complete(u128::MAX, None);
                 it.run_with_unknown_arguments(closure, callable.loc);
             });
+            if may_launch {
+                self.facts.host_accesses.extract_if(first_access.., |it| it.is_off_limits).for_each(drop);
+            }
             self.captured_operands(closure).iter().for_each(|captured| self.forget(captured));
         }
     }

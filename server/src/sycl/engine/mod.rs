@@ -138,6 +138,8 @@ struct Run<'a> {
     open_groups: u32,
     default_queues: [Option<&'a Queue<'a>>; 2],
     host_accessors: Vec<&'a Block<'a>>,
+    /// The transfers that are reductions into unwritten memory, and wait for their launch.
+    unset_reductions: Vec<usize>,
     /// Objects whose destructor may release what they hold.
     owners: Vec<&'a Object<'a>>,
     /// Counts what makes a second pass over a loop worth its cost.

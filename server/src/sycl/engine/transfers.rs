@@ -137,8 +137,14 @@ impl<'a> Machine<'a> {
             self.construct_accessor(accessor, &call.arguments[..2], call.loc);
             buffer.0.is_written.set(true);
         }
-        if let Some(target) = self.transfer_end(variable, address).filter(|_| self.is_live()) {
-            let target = TransferEnd { is_unwritten: target.is_unwritten && !starts_afresh, ..target };
+        let target = self.transfer_end(variable, address).filter(|_| self.is_live());
+        self.note_written(address);
+        if let Some(target) = target {
+            if target.is_unwritten && !starts_afresh {
+                target.pointer.block.0.is_written.set(false);
+                self.run.unset_reductions.push(self.facts.transfers.len());
+            }
+            let target = TransferEnd { is_unwritten: false, ..target };
             self.facts.transfers.push(Transfer::of_pointer(
                 call.name,
                 self.site(call.name_loc),
@@ -146,7 +152,18 @@ impl<'a> Machine<'a> {
                 target,
             ));
         }
-        self.note_written(address);
         Operand::new(self.sema().external(symbol!("sycl::(reduction)"), &[]), address, variable.loc)
+    }
+
+    /// A reduction reads its variable when its kernel is launched, and the variable may be set until then.
+    pub(super) fn start_reductions(&mut self, arguments: &[Operand<'a>]) {
+        for index in std::mem::take(&mut self.run.unset_reductions) {
+            let Some(target) = self.facts.transfers.get(index).and_then(|it| it.target) else { continue };
+            let is_started = arguments.iter().any(|it| {
+                it.ty.library_name() == "sycl::(reduction)" && self.peek(it).pointer() == Some(target.pointer)
+            });
+            let is_unwritten = !target.pointer.block.0.is_written.replace(true) && is_started;
+            self.facts.transfers[index].target = Some(TransferEnd { is_unwritten, ..target });
+        }
     }
 }

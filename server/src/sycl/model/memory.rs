@@ -112,6 +112,8 @@ pub struct AccessorInfo<'a> {
     /// Has `no_init` or a discarding mode.
     pub discards: bool,
     pub is_for_device: bool,
+    /// Has SYCL 1.2.1's `atomic` mode, where a subscript gives a `sycl::atomic`.
+    pub is_atomic: bool,
     /// The whole declaration, where a fix looks for the mode.
     pub declaration: Site<'a>,
 }
