@@ -214,6 +214,7 @@ impl<'a> Machine<'a> {
                     .inspect(|expected| self.forget(expected));
                 let kind = match name {
                     "store" => AccessKind::AtomicWrite,
+                    "exchange" if self.frame.discarded == loc => AccessKind::AtomicWrite,
                     "load" => AccessKind::Read,
                     _ => AccessKind::AtomicUpdate,
                 };
