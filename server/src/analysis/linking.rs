@@ -28,7 +28,7 @@ pub(super) struct Linker<'a> {
     pub focus: &'a Path,
     /// No other unit is opened.
     pub is_alone: bool,
-    pub units: RefCell<FxHashMap<PathBuf, Option<&'a Unit>>>,
+    pub units: RefCell<FxHashMap<PathBuf, Option<&'a Arc<Unit>>>>,
     /// Every file that was searched, since a definition may be added to it.
     pub searched: RefCell<FxHashSet<Arc<Path>>>,
     pub candidates: RefCell<FxHashMap<Search<'a>, Vec<Candidate>>>,
@@ -45,9 +45,9 @@ pub(super) struct Candidate {
 
 impl<'a> Linker<'a> {
     fn unit(&self, path: &Path) -> Option<&'a Unit> {
-        let load = || self.analyzer.unit(path, self.assumed).ok().map(|unit| &**self.kept.alloc(unit));
+        let load = || self.analyzer.unit(path, self.assumed).ok().map(|unit| &*self.kept.alloc(unit));
         let known = self.units.borrow().get(path).copied();
-        known.unwrap_or_else(|| *self.units.borrow_mut().entry(path.into()).or_insert_with(load))
+        known.unwrap_or_else(|| *self.units.borrow_mut().entry(path.into()).or_insert_with(load)).map(|unit| &**unit)
     }
 
     /// The files that may be linked with the caller.
@@ -98,6 +98,11 @@ impl<'a> Program<'a> for Linker<'a> {
         defining.truncate(MAX_CANDIDATES);
         let groups: Vec<_> = defining.chunk_by(|one, other| one.0 == other.0).map(<[_]>::to_vec).collect();
         Box::new(groups.into_iter().map(|group| group.iter().filter_map(|(_, path)| self.unit(path)).collect()))
+    }
+
+    fn may_paste(&self, name: Symbol, declared: Code<'a>, from: &'a Unit) -> bool {
+        let candidates = |is_wide| self.find_candidates(&(Same(declared.file), Same(from), is_wide));
+        [false, true].into_iter().flat_map(candidates).any(|candidate| candidate.words.may_paste(&name))
     }
 
     fn is_whole(&self) -> bool {

@@ -14,7 +14,6 @@ use super::files::is_unit;
 use super::linking::Linker;
 use super::units::{Assumed, DEVICE_PASS};
 use super::{Analyzer, Report, summary};
-use crate::cpp::Parsed;
 use crate::finding::{Finding, Group, Severity};
 use crate::rules::{self, ANALYSIS_INCOMPLETE};
 use crate::sema::{Scope, Types, Unit};
@@ -44,6 +43,15 @@ pub(super) enum Start {
     Near(Range<u32>),
 }
 
+/// What one run of the engine drew on.
+#[derive(Default)]
+struct Used {
+    /// The addresses of the parses whose code was run.
+    parses: FxHashSet<usize>,
+    /// The other units that were opened.
+    units: Vec<Arc<Unit>>,
+}
+
 impl Pass<'_> {
     pub fn report(&self, unit: &Arc<Unit>) -> Report {
         let mut report = self.on_both_sides(unit, &Start::File);
@@ -61,20 +69,17 @@ impl Pass<'_> {
     /// The compiler reads a file twice. Where that matters, device rules go by one reading and memory rules by the other.
     pub fn on_both_sides(&self, host: &Arc<Unit>, start: &Start) -> Report {
         let (mut report, used) = self.run(host, start);
-        let is_quiet_draft = matches!(start, Start::Near(_)) && !report.findings.iter().any(is_device_rule);
-        if is_quiet_draft || !host.text.tested.contains(&DEVICE_PASS.into()) {
-            return report;
-        }
         let assumed = &[&self.assumed[..], &[(DEVICE_PASS.into(), 1)]].concat();
-        let Ok(device) = self.analyzer.unit(self.context, assumed) else { return report };
-        self.kept.alloc(device.clone());
-        let is_same = |file: &&Arc<Parsed>| {
-            device.text.files.iter().any(|it| Arc::ptr_eq(it, file) || it.spelling == file.spelling)
-        };
-        if host.text.files.iter().filter(|file| used.contains(&Arc::as_ptr(file).addr())).all(|file| is_same(&file)) {
+        let on_device = Pass { assumed, ..*self };
+        // Other units, and a draft's own, are read twice only to confirm a finding.
+        let has_findings = report.findings.iter().any(|it| is_device_rule(it) && it.severity != Severity::Hint);
+        let own = (has_findings || !matches!(start, Start::Near(_))).then_some(host);
+        let linked = used.units.iter().filter(|_| has_findings);
+        if !own.into_iter().chain(linked).any(|unit| on_device.differs_from(unit, &used)) {
             return report;
         }
-        let (mut on_device, _) = Pass { assumed, ..*self }.run(&device, start);
+        let Ok(device) = self.analyzer.unit(self.context, assumed) else { return report };
+        let (mut on_device, _) = on_device.run(&device, start);
         report.findings.retain(|finding| !is_device_rule(finding));
         on_device.findings.retain(is_device_rule);
         for kernel in &mut report.insight.kernels {
@@ -86,8 +91,20 @@ impl Pass<'_> {
         report.joined(on_device)
     }
 
-    /// Also gives the addresses of the parses whose code was run.
-    fn run(&self, unit: &Arc<Unit>, start: &Start) -> (Report, Vec<usize>) {
+    /// Whether the code that was run of a unit reads otherwise in this pass.
+    fn differs_from(&self, host: &Unit, used: &Used) -> bool {
+        let path = &host.main().sources[0].path;
+        let Some(Ok(device)) =
+            host.text.tested.contains(&DEVICE_PASS.into()).then(|| self.analyzer.unit(path, self.assumed))
+        else {
+            return false;
+        };
+        let mut run = host.text.files.iter().filter(|file| used.parses.contains(&Arc::as_ptr(file).addr()));
+        let device = self.kept.alloc(device);
+        run.any(|file| device.text.files.iter().all(|it| it.spelling != file.spelling))
+    }
+
+    fn run(&self, unit: &Arc<Unit>, start: &Start) -> (Report, Used) {
         let &Self { analyzer, path, assumed, configuration, kept, .. } = self;
         let (mut report, options) = (Report::default(), &analyzer.options);
         kept.alloc(unit.clone());
@@ -97,7 +114,7 @@ impl Pass<'_> {
         summary::note_missing_includes(unit, path, &mut report);
         let file = unit.text.files.iter().rfind(|file| file.sources[0].path == path);
         let Some((file, code)) = file.and_then(|file| Some((file, file.codes().next()?))) else {
-            return (report, Vec::new());
+            return (report, Used::default());
         };
 
         let arena = Bump::new();
@@ -130,8 +147,9 @@ impl Pass<'_> {
         let read: FxHashSet<&OsStr> = read.map(|file| file.source.path.as_os_str()).collect();
         report.dependencies.extend(read.into_iter().map(PathBuf::from));
         report.dependencies.extend(linker.searched.take().iter().map(|path| path.to_path_buf()));
-        let used = coverage.files.iter().map(|file| std::ptr::from_ref(file.0).addr());
-        (report, used.chain([Arc::as_ptr(file).addr()]).collect())
+        let parses = coverage.files.iter().map(|file| std::ptr::from_ref(file.0).addr());
+        let parses = parses.chain([Arc::as_ptr(file).addr()]).collect();
+        (report, Used { parses, units: linked.values().flatten().map(|unit| Arc::clone(unit)).collect() })
     }
 }
 

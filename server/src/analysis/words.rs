@@ -1,5 +1,6 @@
 //! Tells which files are worth preprocessing in search of a name, without keeping their text.
 
+use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
@@ -17,9 +18,14 @@ pub(super) enum Mention {
     Definition,
 }
 
-/// The words of one file, as sorted hashes with a `Mention` in their two lowest bits.
+/// The words of one file.
 #[derive(Default)]
-pub(super) struct Words(Box<[u32]>);
+pub(super) struct Words {
+    /// Sorted hashes, with a `Mention` in their two lowest bits.
+    keys: Box<[u32]>,
+    /// Those on either side of a `##`.
+    pasted: BTreeSet<Box<str>>,
+}
 
 impl Words {
     pub fn of(text: &str) -> Self {
@@ -37,7 +43,16 @@ impl Words {
         }
         let mut keys: Box<[u32]> = keys.into_iter().collect();
         keys.sort_unstable();
-        Self(keys)
+        let is_apart = |letter: char| !letter.is_alphanumeric() && letter != '_';
+        let beside = |(at, _): (usize, _)| {
+            [text[..at].trim_end().rsplit(is_apart).next(), text[at + 2..].trim_start().split(is_apart).next()]
+        };
+        let pasted = text.match_indices("##").flat_map(beside).flatten().filter(|word| word.len() > 1);
+        Self { keys, pasted: pasted.map(Box::from).collect() }
+    }
+
+    pub fn may_paste(&self, name: &str) -> bool {
+        self.pasted.iter().any(|piece| name.starts_with(&**piece) || name.ends_with(&**piece))
     }
 
     pub fn contains(&self, name: &str) -> bool {
@@ -46,7 +61,7 @@ impl Words {
 
     pub fn mention(&self, name: &str) -> Option<Mention> {
         let key = key(first_word(name));
-        let found = self.0[..self.0.partition_point(|known| *known <= key | 3)].last()?.checked_sub(key)?;
+        let found = self.keys[..self.keys.partition_point(|known| *known <= key | 3)].last()?.checked_sub(key)?;
         [Mention::Call, Mention::Bare, Mention::Definition].get(found as usize).copied()
     }
 }

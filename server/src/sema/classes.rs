@@ -93,10 +93,12 @@ impl<'a> Sema<'_, 'a> {
     }
 
     /// Class template argument deduction from a constructor, for a template named without arguments.
+    /// `None` where constructors disagree, and we cannot tell which is meant.
     pub fn deduce_class(&mut self, class: &'a Instance<'a>, arguments: &[Ty<'a>]) -> Option<&'a Instance<'a>> {
         let parameters = class.declared.decl.template_parameters();
-        (!class.arguments.is_empty() && class.arguments.iter().all(|it| matches!(it, Ty::Unknown | Ty::UnknownPack)))
-            .then_some(())?;
+        if class.arguments.is_empty() || !class.arguments.iter().all(|it| matches!(it, Ty::Unknown | Ty::UnknownPack)) {
+            return Some(class);
+        }
         let takes_them = |it: &&Function| match it.parameters.iter().position(|parameter| parameter.is_pack) {
             Some(pack) => pack <= arguments.len(),
             None => it.parameters.len() == arguments.len(),
@@ -117,10 +119,9 @@ impl<'a> Sema<'_, 'a> {
         let mut readings: Vec<_> = forms.into_iter().map(deduce).collect();
         readings.sort_by_key(|(is_refused, _)| *is_refused);
         let (is_refused, deduced) = readings.first()?;
-        // Where constructors disagree, we cannot tell which is meant.
         readings.iter().all(|other| other.0 != *is_refused || other.1 == *deduced).then_some(())?;
         let declarations = self.own_declarations(class);
-        self.instantiate(declarations, Some(self.keep(deduced))).instance()
+        self.instantiate(declarations, Some(self.keep(deduced))).instance().or(Some(class))
     }
 
     /// The declarations of the template that a class is an instance of.

@@ -124,17 +124,18 @@ impl<'a> Machine<'a> {
         linked.filter(|_| elsewhere.len() == 1)
     }
 
-    /// Whether another unit skips a branch that spells the name, or that may add to its overloads.
+    /// Whether another unit may paste the name, or skips a branch that spells it or may add to its overloads.
     fn may_be_defined_under_macros(&self, declared: &Declared<'a>) -> bool {
         let (name, program) = (declared.indexed_name(), self.program);
         let groups = [false, true]
             .into_iter()
             .flat_map(|is_wide| program.units_defining(name, declared.scope.code, self.scope.unit, is_wide));
-        groups.flatten().any(|unit| {
-            let is_own = |branch: &SkippedBranch| branch.location.path() == unit.main().sources[0].path;
-            let overloads = || unit.main().codes().any(|code| code.declared_names().any(|it| it == name));
-            program.skipped_code_mentions(unit, &name) || unit.text.skipped.iter().any(is_own) && overloads()
-        })
+        program.may_paste(name, declared.scope.code, self.scope.unit)
+            || groups.flatten().any(|unit| {
+                let is_own = |branch: &SkippedBranch| branch.location.path() == unit.main().sources[0].path;
+                let overloads = || unit.main().codes().any(|code| code.declared_names().any(|it| it == name));
+                program.skipped_code_mentions(unit, &name) || unit.text.skipped.iter().any(is_own) && overloads()
+            })
     }
 
     /// Whether the body may be in code that did not parse, was skipped, or that we failed to match.

@@ -152,8 +152,8 @@ impl<'a> Machine<'a> {
     fn kernel_name(&mut self, call: &LibraryCall<'a, '_>) -> Option<KernelName<'a>> {
         let ty =
             call.types.first().filter(|ty| matches!(ty, Ty::Class(_) | Ty::External(_)) && !self.mode.is_uncertain)?;
-        // These stay unexpanded, so that an edit does not change the code below it.
-        if ["__LINE__", "__COUNTER__"].iter().any(|unique| ty.to_string().contains(unique)) {
+        // The macros stay unexpanded, so that an edit changes no code below it. An ellipsis hides a part of the name.
+        if ["__LINE__", "__COUNTER__", "…"].iter().any(|unique| ty.to_string().contains(unique)) {
             return None;
         }
         let bound = self

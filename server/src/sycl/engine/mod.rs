@@ -70,6 +70,8 @@ pub trait Program<'a> {
     /// The other units that may define a function, in groups, the likeliest group first.
     /// A wide search goes beyond the folders of the caller and the declaration, and reads the whole project.
     fn units_defining(&'a self, name: Symbol, declared: Code<'a>, from: &'a Unit, is_wide: bool) -> Groups<'a>;
+    /// Whether a macro of another unit may put the name together with `##`.
+    fn may_paste(&self, name: Symbol, declared: Code<'a>, from: &'a Unit) -> bool;
     /// Whether every file that could be linked with this unit is in view.
     fn is_whole(&self) -> bool;
     /// Whether the unit is only a part of what a compiler sees: a header alone, or with an include missing.

@@ -106,7 +106,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn construct_class(&mut self, mut class: &'a Instance<'a>, arguments: &[Operand<'a>], loc: Loc) -> Operand<'a> {
+    fn construct_class(&mut self, class: &'a Instance<'a>, arguments: &[Operand<'a>], loc: Loc) -> Operand<'a> {
         if let [only] = arguments
             && only.ty.instance().is_some_and(|given| {
                 given.name() == class.name()
@@ -116,7 +116,9 @@ impl<'a> Machine<'a> {
             return Operand::new(only.ty, self.copy(only), loc);
         }
         let types: smallvec::SmallVec<[Ty; 8]> = arguments.iter().map(|argument| argument.ty).collect();
-        class = self.sema().deduce_class(class, &types).unwrap_or(class);
+        let Some(class) = self.sema().deduce_class(class, &types) else {
+            return self.opaque_call(None, None, arguments, loc);
+        };
         let object = &*self.arena.alloc(self.object(Vary::empty(), false));
         let result = Operand::new(Ty::Class(Same(class)), Value::Object(Same(object)), loc);
         if self.sema().inherited(class, symbol!("~")).any(|destructor| !destructor.decl.is(Specifiers::DEFAULTED)) {

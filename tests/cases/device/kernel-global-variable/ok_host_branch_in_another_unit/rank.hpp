@@ -1,0 +1,5 @@
+#pragma once
+#include <sycl/sycl.hpp>
+
+SYCL_EXTERNAL int rank();
+SYCL_EXTERNAL int twice_int(int value);
