@@ -50,6 +50,12 @@ impl Unit {
         Symbol::from_existing(word).is_some_and(|word| self.text.read.iter().any(|file| file.spells(word)))
     }
 
+    /// Whether the code that is compiled has a word.
+    pub fn uses(&self, word: &str) -> bool {
+        let has = |word: Symbol| self.text.files.iter().any(|file| file.tokens.iter().any(|token| token.text == word));
+        Symbol::from_existing(word).is_some_and(has)
+    }
+
     pub fn chunks_naming(&self, name: Symbol) -> impl Iterator<Item = Code<'_>> {
         let places = self.names.get(&name).into_iter().flatten();
         places.map(|&(file, chunk)| self.text.files[file as usize].code(chunk))

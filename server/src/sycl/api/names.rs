@@ -34,6 +34,10 @@ pub const PREDEFINED: &str = "
 pub const UNQUALIFIED_USES: [&[&str]; 3] =
     [&["submit", "handler", "parallel_for"], &["queue", "malloc_device"], &["queue", "malloc_shared"]];
 
+/// Without its header, code that uses SYCL has one of these.
+pub const TELLING_WORDS: [&str; 8] =
+    ["sycl", "dpct", "syclcompat", "dpl", "malloc_device", "malloc_shared", "malloc_host", "nd_item"];
+
 const LIBRARY_ROOTS: [&str; 7] = ["std", "sycl", "dpct", "syclcompat", "oneapi", "dpl", "thrust"];
 
 pub fn last_name(name: &str) -> &str {

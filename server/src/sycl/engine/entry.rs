@@ -24,16 +24,15 @@ const MAX_FILE_BYTES: usize = 384 << 20;
 impl<'a> Machine<'a> {
     /// Follows all code that starts in one file of a unit.
     pub fn run_file(&mut self, unit: &'a Unit, file: &'a Parsed) {
-        self.open_file(unit, file);
+        let mut relevance = self.open_file(unit, file);
         let budget = MAX_FILE_STEPS.min(FILE_STEPS + STEPS_PER_TOKEN * file.tokens.len() as u64);
-        self.run_codes(unit, file.codes(), &mut Relevance::new(unit), budget);
+        self.run_codes(unit, file.codes(), &mut relevance, budget);
     }
 
     /// Follows only the code in some bytes of a file, from its nearest users where it is device code.
     pub fn run_draft(&mut self, unit: &'a Unit, file: &'a Parsed, bytes: Range<u32>) {
-        self.open_file(unit, file);
+        let mut relevance = self.open_file(unit, file);
         self.entry_steps = DRAFT_STEPS;
-        let mut relevance = Relevance::new(unit);
         for ring in rings_around(file, bytes) {
             self.run_codes(unit, ring.into_iter(), &mut relevance, DRAFT_STEPS.into());
             if self.coverage.steps > 0 {
@@ -42,15 +41,21 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn open_file(&mut self, unit: &'a Unit, file: &'a Parsed) {
+    fn open_file(&mut self, unit: &'a Unit, file: &'a Parsed) -> Relevance<'a> {
         // OpenMP's `use_device_ptr` makes a host pointer's name stand for the device's copy.
         self.facts.checks_memory_kinds |= file.sources[0].text.contains("use_device_");
         let unread = &unit.text.unread;
         let lacks_header = unread.iter().any(|(.., is_library)| !is_library)
             && unread.iter().all(|(_, name, _)| !api::is_sycl_header(name));
         self.assumes_sycl_is_open =
-            lacks_header && api::UNQUALIFIED_USES.iter().any(|words| words.iter().all(|word| unit.spells(word)));
+            lacks_header && api::UNQUALIFIED_USES.iter().any(|words| words.iter().all(|word| unit.uses(word)));
         self.find_old_names(unit, file);
+        // A library with many back ends has its own `wait` and `parallel_for`, also where SYCL is turned off.
+        let has_sycl = self.assumes_sycl_is_open
+            || self.has_configured_functions()
+            || unread.iter().any(|(_, name, _)| api::is_sycl_header(name))
+            || api::TELLING_WORDS.iter().any(|word| unit.uses(word));
+        Relevance::new(unit, has_sycl)
     }
 
     fn run_codes(

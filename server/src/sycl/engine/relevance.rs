@@ -14,16 +14,20 @@ const MAX_SEARCH_DEPTH: u32 = 12;
 
 pub(super) struct Relevance<'a> {
     unit: &'a Unit,
+    has_sycl: bool,
     names: FxHashMap<Symbol, bool>,
 }
 
 impl<'a> Relevance<'a> {
-    pub fn new(unit: &'a Unit) -> Self {
-        Self { unit, names: FxHashMap::default() }
+    pub fn new(unit: &'a Unit, has_sycl: bool) -> Self {
+        Self { unit, has_sycl, names: FxHashMap::default() }
     }
 
     /// Whether a declaration uses SYCL on the host, itself or through what it names.
     pub fn of_code(&mut self, code: Code<'a>, depth: u32) -> bool {
+        if !self.has_sycl {
+            return false;
+        }
         let names = || code.tokens().iter().filter(|token| token.kind == Kind::Name);
         let (buffer, before, after) = (symbol!("buffer"), symbol!("::"), symbol!("<"));
         let names_buffer = |pair: &[Token]| [[before, buffer], [buffer, after]].contains(&[pair[0].text, pair[1].text]);
