@@ -394,7 +394,14 @@ impl<'a> Machine<'a> {
             }
             let ty = self.sema().resolve(&parameter.ty, &callee.scope);
             let argument = given.get(index).copied().unwrap_or_else(|| self.unknown_argument(ty, loc));
-            let local = self.pass(parameter, ty, &argument);
+            // Passing an element to a reference behind an alias does not read it.
+            let is_hidden_reference = !parameter.ty.is_reference()
+                && argument.address().pointer().is_some()
+                && self.sema().hides_reference(&parameter.ty, &callee.scope);
+            let local = match is_hidden_reference {
+                true => self.bind_reference(parameter.name, ty, &argument, argument.is_const),
+                false => self.pass(parameter, ty, &argument),
+            };
             let is_template_parameter =
                 |name| callee.declared.decl.template_parameters().iter().any(|it| Some(it.name) == name);
             self.locals[local as usize].is_deduced =
