@@ -221,8 +221,7 @@ impl<'a> Machine<'a> {
                 return Operand::new(ty, Value::Int(self.defined(fresh, definition)), call.loc);
             }
             ("atoi" | "atol" | "atoll" | "stoi" | "stol", _) if !self.on_device() => {
-                let input = self.numbers.atom(AtomKind::Input, vary, (None, None));
-                return Operand::new(Ty::Unknown, Value::Int(input), call.loc);
+                return Operand::new(Ty::Unknown, Value::Int(self.numbers.fresh(vary)), call.loc);
             }
             ("mul24" | "mad24", [Value::Int(one), Value::Int(other), rest @ ..]) => {
                 let sum = self

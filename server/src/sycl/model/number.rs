@@ -79,8 +79,6 @@ pub struct Atom<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum AtomKind<'a> {
     Opaque,
-    /// Parsed from text, such as an argument of the program.
-    Input,
     /// A template parameter, or a constant from a header that is not in view.
     Named(Symbol),
     /// The address of the block with this number.

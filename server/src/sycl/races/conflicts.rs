@@ -49,6 +49,16 @@ impl Conflict {
     pub fn accesses(&self) -> (usize, usize) {
         (self.earlier, self.later)
     }
+
+    /// Whether it is between two stores like `a[id]` and `a[32 + id]`.
+    pub fn joins_two_parts(&self, launch: &Launch) -> bool {
+        let (first, second) = (&launch.accesses[self.earlier], &launch.accesses[self.later]);
+        let (one, other) = (first.pointer.offset, second.pointer.offset);
+        let has_id = |term: &&Term| term.vary().intersects(Vary::IN_GROUP);
+        [first.kind, second.kind] == [AccessKind::Write; 2]
+            && one != other
+            && one.terms.iter().filter(has_id).eq(other.terms.iter().filter(has_id))
+    }
 }
 
 impl Interval {
@@ -100,8 +110,19 @@ impl Touch {
             return false;
         }
         // In `if (a[i] > a[k] + b) a[i] = a[k] + b`, the test may never hold for the element that others read.
-        let is_own_operand = first.statement == second.statement || is_in_guard_of(launch, second, first);
-        if self.is_doubtful && first.kind == AccessKind::Read && is_own_operand {
+        let is_own_operand = || first.statement == second.statement || is_in_guard_of(launch, second, first);
+        let tests_old_value = || {
+            let mut recent = launch.accesses[..self.access].iter().rev().take(8);
+            recent.any(|read| read.pointer == second.pointer && is_in_guard_of(launch, second, read))
+        };
+        if self.is_doubtful && first.kind == AccessKind::Read && (is_own_operand() || tests_old_value()) {
+            return false;
+        }
+        // Data is replayed as 0, but may never pick the one slot that is set aside.
+        let is_scattered =
+            |touch: &Self, access: &Access| touch.taint.contains(Taint::DATA) && access.kind == AccessKind::Write;
+        let is_fixed = |access: &Access| access.pointer.offset.value().is_some();
+        if is_scattered(self, second) && is_fixed(first) || is_scattered(earlier, first) && is_fixed(second) {
             return false;
         }
         // Work-items that all store one value may read it back at once.

@@ -25,8 +25,8 @@ pub(super) fn shares_one_address<'a>(launch: &Launch<'a>, access: &Access<'a>) -
             !guard.is_equality && (guard.bound > 1 || guard.subject().atoms().any(|it| it.vary.is_uniform()));
         match guard.parts() {
             Some(_) if guard.holds => {}
-            // Nobody draws tickets where only one work-item can come.
-            _ if !is_on_ids && access.stores_ticket => {}
+            // Many come to draw tickets, unless an equality elects one of them.
+            _ if !is_on_ids && access.stores_ticket && !(guard.is_equality && guard.holds) => {}
             _ if !is_on_ids => return false,
             _ if !guard.vary.contains(Vary::GROUP) => sharers -= Vary::IN_GROUP,
             _ if is_upper_bound && guard.is_below_limit() => {}

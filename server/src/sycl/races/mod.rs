@@ -1,10 +1,12 @@
-//! Finds work-items that race. A race between two accesses is reported only with a witness: two concrete
-//! work-items that pass every guard and touch one address between the same two barriers.
+//! Finds work-items that race. A race between two accesses is reported if, in a replay, two work-items touch one
+//! address between the same two barriers. That is no proof: sizes and data that the source leaves open are guessed,
+//! so the race must show with several guesses.
 
 mod conflicts;
 mod global;
 mod lanes;
 mod replay;
+mod shape;
 mod suspects;
 mod tables;
 mod world;
@@ -20,10 +22,13 @@ use world::{Device, World};
 
 /// Code is often written for one size that it does not state, so a race must show on each of these.
 const DEVICES: [Device; 3] = [
-    Device { group_size: 128, sub_group_size: 32, small_guess: 8 },
-    Device { group_size: 64, sub_group_size: 16, small_guess: 3 },
-    Device { group_size: 256, sub_group_size: 64, small_guess: 1 },
+    Device { group_size: 128, sub_group_size: 32, small_guess: 8, id_limit: None },
+    Device { group_size: 64, sub_group_size: 16, small_guess: 3, id_limit: Some(16) },
+    Device { group_size: 256, sub_group_size: 64, small_guess: 1, id_limit: None },
 ];
+
+/// A guessed group that is too large for its kernel is halved, down to this size.
+const MIN_GROUP_SIZE: i64 = 8;
 
 pub enum Race<'l, 'a> {
     /// Many work-items update, or store different values to, one address.
@@ -81,10 +86,15 @@ fn witnessed(launch: &Launch, space: Space) -> Vec<Conflict> {
         return Vec::new();
     }
     let definitions: FxHashMap<_, _> = launch.trace.definitions.iter().map(|&(atom, it)| (Same(atom), it)).collect();
-    let mut replays = DEVICES
-        .into_iter()
-        .filter_map(|device| World::new(launch, &definitions, device))
-        .map(|world| replay::conflicts(launch, space, &suspects, world));
+    let mut replays = DEVICES.into_iter().filter_map(|mut device| {
+        loop {
+            let outcome = replay::outcome(launch, space, &suspects, World::new(launch, &definitions, device)?);
+            if outcome.conflicts.is_empty() || !outcome.is_group_too_large || device.group_size <= MIN_GROUP_SIZE {
+                return Some(outcome.conflicts);
+            }
+            device.group_size /= 2;
+        }
+    });
     let mut conflicts = replays.next().unwrap_or_default();
     while !conflicts.is_empty()
         && let Some(again) = replays.next()

@@ -20,14 +20,21 @@ const MAX_ROUNDS: usize = 12;
 const MAX_PLAIN_ROUNDS: usize = 5;
 const MAX_STEPS: u32 = 3000;
 
-pub(super) fn conflicts<'l, 'a>(
+pub(super) struct Outcome {
+    pub conflicts: Vec<Conflict>,
+    /// The size of the group was guessed, and the kernel seems to be written for a smaller one.
+    pub is_group_too_large: bool,
+}
+
+pub(super) fn outcome<'l, 'a>(
     launch: &'l Launch<'a>,
     space: Space,
     suspects: &'l [bool],
     mut world: World<'l, 'a>,
-) -> Vec<Conflict> {
+) -> Outcome {
     for (access, _) in launch.accesses.iter().zip(suspects).filter(|(_, is_suspect)| **is_suspect) {
         world.guess_divisors(access.pointer.offset);
+        world.guess_limits(access.path);
     }
     let barriers = launch.trace.barriers.iter();
     let mut replay = Replay {
@@ -42,9 +49,12 @@ pub(super) fn conflicts<'l, 'a>(
         returned: 0,
         innermost: LoopState::default(),
         steps: 0,
+        has_overrun: false,
     };
     replay.run(&launch.trace.steps);
-    replay.interval.conflicts
+    let conflicts = replay.interval.conflicts;
+    let is_crowded = replay.has_overrun || conflicts.iter().any(|conflict| conflict.joins_two_parts(launch));
+    Outcome { conflicts, is_group_too_large: is_crowded && !replay.world.is_shape_known }
 }
 
 struct Replay<'l, 'a> {
@@ -60,6 +70,8 @@ struct Replay<'l, 'a> {
     returned: Mask,
     innermost: LoopState,
     steps: u32,
+    /// A work-item went past the end of local memory.
+    has_overrun: bool,
 }
 
 #[derive(Default)]
@@ -142,6 +154,10 @@ impl<'l, 'a> Replay<'l, 'a> {
             .filter_map(|lane| Some((Some(offsets.get(lane)?.max(least)).filter(|offset| *offset >= 0)?, lane)))
             .collect();
         places.sort_unstable();
+        if self.space == Space::Local && !way.is_doubtful && ((offsets.taint | way.taint) - Taint::LOOPS).is_empty() {
+            let size = access.pointer.block.0.size.and_then(|size| size.value());
+            self.has_overrun |= places.last().zip(size).is_some_and(|(last, size)| last.0 >= size);
+        }
         let touch = Touch {
             access: index,
             places,

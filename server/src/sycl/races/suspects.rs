@@ -75,7 +75,7 @@ impl Search<'_, '_> {
 /// Whether the first group's first iteration would need a guess for it.
 fn has_free_number(offset: Int) -> bool {
     let is_zero = |atom: &Atom| matches!(atom.kind, AtomKind::Id(IdKind::Group, _) | AtomKind::Counter);
-    let is_free = |atom: &Atom| matches!(atom.kind, AtomKind::Opaque | AtomKind::Input | AtomKind::Named(_));
+    let is_free = |atom: &Atom| matches!(atom.kind, AtomKind::Opaque | AtomKind::Named(_));
     offset.terms.iter().any(|term| term.atoms().any(is_free) && !term.atoms().any(is_zero))
 }
 

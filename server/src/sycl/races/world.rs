@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::lanes::{Lanes, Mask, Taint, has};
+use super::shape::{group_shape, uses_id};
 use crate::cpp::ir::BinaryOp;
 use crate::sema::Same;
 use crate::sycl::facts::Launch;
@@ -19,6 +20,8 @@ pub(super) struct Device {
     pub sub_group_size: i64,
     /// For an unknown that shuts out every work-item when it is large.
     pub small_guess: i64,
+    /// For an unknown that a local id must stay below. Without one, it is large.
+    pub id_limit: Option<i64>,
 }
 
 pub(super) struct World<'l, 'a> {
@@ -28,6 +31,7 @@ pub(super) struct World<'l, 'a> {
     pub is_shape_known: bool,
     sub_group_size: i64,
     small_guess: i64,
+    id_limit: Option<i64>,
     /// The linear id of each lane's work-item.
     items: Vec<i64>,
     /// Loop variables, and the unknowns that were given a value.
@@ -46,13 +50,16 @@ impl<'l, 'a> World<'l, 'a> {
         let mut chosen = FxHashMap::default();
         let shape = group_shape(launch, device.group_size, &mut chosen)?;
         let size = shape.iter().try_fold(1i64, |size, it| size.checked_mul(*it)).filter(|size| *size > 1)?;
+        // A kernel that tells its sub-groups apart expects several.
+        let widest_sub_group = if uses_id(launch, IdKind::SubGroup, 0) { (size / 2).max(32) } else { i64::MAX };
         (size <= MAX_GROUP_SIZE).then(|| Self {
             launch,
             definitions,
             shape,
             is_shape_known: launch.local.is_some() && chosen.is_empty(),
-            sub_group_size: device.sub_group_size.min((size / 2).max(32)),
+            sub_group_size: device.sub_group_size.min(widest_sub_group),
             small_guess: device.small_guess,
+            id_limit: device.id_limit,
             items: sample(size),
             bound: chosen.into_iter().map(|(atom, value)| (atom, Lanes::of(value))).collect(),
             guessed: Vec::new(),
@@ -69,6 +76,23 @@ impl<'l, 'a> World<'l, 'a> {
                 && let Some(divisor) = divisor.lone().filter(|it| matches!(it.kind, AtomKind::Named(_)))
             {
                 self.suggest(divisor, self.sub_group_size);
+            }
+        }
+    }
+
+    /// In `if (id < count)`, a large count may carry one part of an array into the next.
+    pub fn guess_limits(&mut self, path: Path<'a>) {
+        let Some(limit) = self.id_limit else { return };
+        let tests = Assumption::since(path, self.launch.path).map(|guard| &guard.test);
+        for test in tests.filter(|test| test.is_below_limit() && !test.vary.contains(Vary::GROUP)) {
+            let mut unknowns =
+                test.subject().terms.iter().filter_map(|term| term.lone()).filter(|atom| {
+                    atom.vary.is_uniform() && matches!(atom.kind, AtomKind::Opaque | AtomKind::Named(_))
+                });
+            if let (Some(count), None) = (unknowns.next(), unknowns.next())
+                && matches!(self.definitions.get(&Same(count)), None | Some(Definition::Loaded))
+            {
+                self.suggest(count, limit);
             }
         }
     }
@@ -191,7 +215,7 @@ impl<'l, 'a> World<'l, 'a> {
                 // A large count would shift every bit out.
                 if let (BinaryOp::ShiftLeft, Some(1), Some(count)) = (op, left.value(), right.lone())
                     && self.is_from_host(count)
-                    && matches!(count.kind, AtomKind::Opaque | AtomKind::Input)
+                    && count.kind == AtomKind::Opaque
                 {
                     let size: i64 = self.shape.iter().product();
                     self.suggest(count, i64::from(size.ilog2()) + self.small_guess % 3);
@@ -273,71 +297,10 @@ fn tests_of<'a>(launch: &Launch<'a>, atom: &'a Atom<'a>) -> impl Iterator<Item =
     tests.filter(move |test| test.subject().lone().map(Same) == Some(Same(atom)))
 }
 
-fn allows<'a>(launch: &Launch<'a>, atom: &'a Atom<'a>, value: i64) -> bool {
+pub(super) fn allows<'a>(launch: &Launch<'a>, atom: &'a Atom<'a>, value: i64) -> bool {
     atom.least.is_none_or(|least| least <= value)
         && atom.greatest.is_none_or(|greatest| value <= greatest)
         && tests_of(launch, atom).all(|test| test.accepts(value))
-}
-
-/// The work-group's size in each dimension. The unknowns in it are `chosen` so that it has about `wanted` work-items.
-fn group_shape<'a>(
-    launch: &Launch<'a>,
-    wanted: i64,
-    chosen: &mut FxHashMap<Same<'a, Atom<'a>>, i64>,
-) -> Option<Vec<i64>> {
-    let dimensions = launch.local_ids.len();
-    let local = launch.local.filter(|local| local.len() == dimensions);
-    let size_of = |at: usize| {
-        let wanted = match local {
-            Some([one, other]) if one.value().is_none() && other.value().is_none() => wanted.isqrt() / 8 * 8,
-            Some(local)
-                if at + 1 < dimensions
-                    && is_in_index(launch, at)
-                    && let Some(row) = known_size(&local[at + 1..]) =>
-            {
-                (wanted / row).max(2)
-            }
-            // Code that comes from CUDA launches in three dimensions, and often uses only the last.
-            _ if at + 1 < dimensions => 1,
-            _ => wanted,
-        };
-        let Some(size) = local.map(|local| local[at]) else { return Some(wanted) };
-        if let Some(size) = size.value() {
-            return Some(size).filter(|size| *size > 0);
-        }
-        // An unknown is chosen either through those that it is made of, or as a whole.
-        let attempt = |(is_whole, value): (bool, i64)| {
-            let mut chosen = chosen.clone();
-            let mut choose = |atom: &'a Atom<'a>| {
-                Some(*chosen.entry(Same(atom)).or_insert(value)).filter(|value| allows(launch, atom, *value))
-            };
-            let size = match is_whole {
-                true => size.terms.iter().try_fold(size.constant, |sum, term| {
-                    sum.checked_add(term.atoms().try_fold(term.coefficient, |all, it| all.checked_mul(choose(it)?))?)
-                }),
-                false => size.evaluate(&mut choose),
-            };
-            Some((size.filter(|size| *size > 0)?, chosen))
-        };
-        let values = || (0..14).map(|power| 1 << power).chain(5..12);
-        let attempts =
-            [false, true].into_iter().flat_map(|it| values().map(move |value| (it, value))).filter_map(attempt);
-        let (size, best) = attempts.min_by_key(|(size, _)| size.abs_diff(wanted))?;
-        *chosen = best;
-        Some(size)
-    };
-    (0..dimensions).map(size_of).collect()
-}
-
-fn known_size(lengths: &[Int]) -> Option<i64> {
-    lengths.iter().try_fold(1i64, |size, it| size.checked_mul(it.value()?)).filter(|size| *size > 0)
-}
-
-/// Whether the local id of a dimension picks an element of local memory.
-fn is_in_index(launch: &Launch, dimension: usize) -> bool {
-    let local = launch.accesses.iter().filter(|access| access.pointer.block.0.origin == Origin::Local);
-    let mut atoms = local.flat_map(|access| access.pointer.offset.atoms());
-    atoms.any(|atom| atom.kind == AtomKind::Id(IdKind::Local, dimension as u8))
 }
 
 /// Of a group too large for a mask, the work-items at and around the powers of two, counted from both ends.
