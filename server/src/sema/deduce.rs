@@ -288,6 +288,11 @@ impl<'a> Sema<'_, 'a> {
             (_, Ty::Class(from)) if self.inherited(from.0, crate::symbol!("operator cast")).next().is_some() => {
                 Fit::UserConversion
             }
+            (Ty::External(external), Ty::Class(from))
+                if self.evaluator.is_handle(external.name) && from.0.class.bases.is_empty() && !from.0.is_uncertain =>
+            {
+                Fit::No
+            }
             (Ty::Class(to), _)
                 if self.constructors(to.0).is_empty()
                     && !matches!(from, Ty::Class(it) if !it.0.class.bases.is_empty()) =>

@@ -29,6 +29,9 @@ pub(super) struct Capture<'a> {
     pub operand: Operand<'a>,
 }
 
+/// How far into an object's members we look for an array.
+const MAX_ARRAY_DEPTH: u32 = 4;
+
 impl<'a> Machine<'a> {
     pub(super) fn closure(&mut self, lambda: &'a Lambda, loc: Loc) -> Operand<'a> {
         let outer = self.scope;
@@ -93,12 +96,25 @@ impl<'a> Machine<'a> {
                 Operand::new(source.ty, array, source.loc)
             }
             Value::Object(_) if !source.is_temporary() => self.quietly(|it| it.bitwise_copy(source)),
+            // An array inside a temporary moves with it, off the host's stack.
+            value @ Value::Object(_) if self.holds_array(value, MAX_ARRAY_DEPTH) => {
+                let placed = self.place(source);
+                self.quietly(|it| it.bitwise_copy(&placed))
+            }
             _ if decays && Class::of(source.ty) != Class::Buffer || Class::of(source.ty) == Class::SmartPointer => {
                 self.deduced(source)
             }
             value => Operand::new(source.ty, value, source.loc),
         };
         self.place(&copy)
+    }
+
+    fn holds_array(&self, value: Value<'a>, depth: u32) -> bool {
+        let Value::Object(object) = value else { return false };
+        object.0.fields().filter(|field| !field.is_reference).any(|Field { operand, .. }| {
+            is_inline_array(operand.ty)
+                || depth > 0 && operand.slot().is_some_and(|slot| self.holds_array(self.store.get(slot), depth - 1))
+        })
     }
 
     fn bitwise_copy(&mut self, source: &Operand<'a>) -> Operand<'a> {

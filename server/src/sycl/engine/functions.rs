@@ -377,12 +377,15 @@ impl<'a> Machine<'a> {
             self.bind(symbol!("this"), Operand { ty, is_const: false, ..this }, true);
         }
         let known = arguments.iter().position(|it| it.ty == Ty::UnknownPack);
-        let given = &arguments[..known.unwrap_or(arguments.len())];
+        let mut given = &arguments[..known.unwrap_or(arguments.len())];
         for (index, parameter) in callee.function.parameters.iter().enumerate() {
             if parameter.is_pack {
+                let later = &callee.function.parameters[index + 1..];
+                let required = later.iter().filter(|it| it.default.is_none() && !it.is_pack).count();
+                let count = given.len().saturating_sub(if known.is_some() { 0 } else { required });
                 let bindings = self.scope.bindings;
-                let passed: Vec<u32> =
-                    given.iter().skip(index).map(|argument| self.pass(parameter, Ty::Unknown, argument)).collect();
+                let passed: Vec<u32> = given[..count].iter().map(|it| self.pass_in_pack(parameter, it)).collect();
+                given = &given[count..];
                 let mut elements: Vec<Operand> =
                     passed.iter().map(|&local| self.locals[local as usize].operand).collect();
                 elements.extend(known.map(|at| arguments[at]));
@@ -390,10 +393,10 @@ impl<'a> Machine<'a> {
                 let local = self.bind(parameter.name, Operand::new(Ty::UnknownPack, Value::UNKNOWN, loc), true);
                 self.locals[local as usize].pack =
                     (known.is_none() || elements.len() > 1).then(|| self.keep(&elements));
-                break;
+                continue;
             }
             let ty = self.sema().resolve(&parameter.ty, &callee.scope);
-            let argument = given.get(index).copied().unwrap_or_else(|| self.unknown_argument(ty, loc));
+            let argument = given.split_off_first().copied().unwrap_or_else(|| self.unknown_argument(ty, loc));
             // Passing an element to a reference behind an alias does not read it.
             let is_hidden_reference = !parameter.ty.is_reference()
                 && argument.address().pointer().is_some()

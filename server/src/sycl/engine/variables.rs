@@ -234,6 +234,15 @@ impl<'a> Machine<'a> {
         self.define(parameter.name, &initial, is_const, true)
     }
 
+    /// A pack such as `Wrapper<T>... parts` converts what is no `Wrapper`, and we do not follow how.
+    pub(super) fn pass_in_pack(&mut self, parameter: &'a Parameter, argument: &Operand<'a>) -> u32 {
+        let class = argument.ty.instance().map(|class| class.name());
+        let is_converted = matches!(parameter.ty.bare(), Type::Named(path)
+            if path.last().arguments.is_some() && class.is_some_and(|name| name != path.last().name));
+        let argument = if is_converted { self.opaque_call(None, None, &[*argument], argument.loc) } else { *argument };
+        self.pass(parameter, Ty::Unknown, &argument)
+    }
+
     /// What an entry point is given for a parameter.
     pub(super) fn unknown_argument(&mut self, ty: Ty<'a>, loc: Loc) -> Operand<'a> {
         let vary = if self.on_device() { Vary::UNKNOWN } else { Vary::empty() };
