@@ -192,10 +192,14 @@ impl<'a> Machine<'a> {
             (Value::Int(one), Value::Int(other)) if let Some(flag) = self.join_flags(test, one, other) => {
                 Value::Int(flag)
             }
-            // `rest > 0 ? size : 0`, which rounds a bound up to a multiple.
-            (Value::Int(size), Value::Int(other))
-                if other == Int::ZERO && self.on_device() && size.lone().is_some() && !vary.intersects(Vary::ITEM) =>
+            // `rest > 0 ? size : 0` and `n == 0 ? 0 : blocks * 32`, which round a bound up to a multiple.
+            (Value::Int(size), Value::Int(zero)) | (Value::Int(zero), Value::Int(size))
+                if zero == Int::ZERO
+                    && self.on_device()
+                    && (size.lone().is_some() || size.is_in_whole_blocks())
+                    && !vary.intersects(Vary::ITEM) =>
             {
+                let test = if then == Value::Int(size) { test } else { test.negated() };
                 Value::Int(numbers.multiply(size, numbers.flag(Truth::Depends(test))))
             }
             (Value::Int(one), Value::Int(other)) => {

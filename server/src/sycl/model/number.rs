@@ -182,6 +182,11 @@ impl<'a> Int<'a> {
         if let ([term @ Term { coefficient: 1, .. }], 0) = (self.terms, self.constant) { term.lone() } else { None }
     }
 
+    /// `blocks * size`, for a size that a sub-group can have.
+    pub fn is_in_whole_blocks(self) -> bool {
+        matches!(self.terms, [term] if term.coefficient % 8 == 0 && self.constant % 8 == 0)
+    }
+
     pub fn vary(self) -> Vary {
         let vary = self.terms.iter().fold(Vary::empty(), |vary, term| vary | term.vary());
         let has_sign =
