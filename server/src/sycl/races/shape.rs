@@ -76,9 +76,9 @@ fn is_in_index(launch: &Launch, dimension: usize) -> bool {
 
 /// Whether an id shows in an index or in a guard, or in a number that they may be made of.
 pub(super) fn uses_id(launch: &Launch, kind: IdKind, dimension: usize) -> bool {
-    let is_in = |int: Int| {
-        has_atom(int, &|atom| matches!(atom.kind, AtomKind::Id(k, d) if k == kind && usize::from(d) == dimension))
-    };
+    let has_id = |int: Int, kind| has_atom(int, &|atom| atom.kind == AtomKind::Id(kind, dimension as u8));
+    // Next to its group's id, a local id is only a part of the global id.
+    let is_in = |int: Int| has_id(int, kind) && !(kind == IdKind::Local && has_id(int, IdKind::Group));
     let is_in_access =
         |access: &Access| is_in(access.pointer.offset) || access.path.is_some_and(|guard| is_in(guard.test.subject()));
     launch.accesses.iter().any(is_in_access)
@@ -89,7 +89,7 @@ pub(super) fn uses_id(launch: &Launch, kind: IdKind, dimension: usize) -> bool {
 }
 
 fn has_atom(int: Int, is_wanted: &dyn Fn(&Atom) -> bool) -> bool {
-    int.atoms().filter(|atom| atom.vary.intersects(Vary::IN_GROUP)).any(|atom| match atom.kind {
+    int.atoms().filter(|atom| atom.vary.intersects(Vary::ITEM)).any(|atom| match atom.kind {
         AtomKind::Operation(_, left, right) => has_atom(left, is_wanted) || has_atom(right, is_wanted),
         AtomKind::Carried(first) => has_atom(first, is_wanted),
         AtomKind::All(tests) => tests.iter().any(|test| has_atom(test.subject(), is_wanted)),
