@@ -69,10 +69,7 @@ impl<'a> Test<'a> {
     /// Whether it bounds `for (i = id; i < bound; i += stride)` where every work-item may run equally often.
     pub fn may_stride_evenly(&self) -> bool {
         let is_counted = |term: &Term| term.atoms().any(|atom| atom.kind == AtomKind::Counter);
-        let is_id = |atom: &&super::Atom| match atom.kind {
-            AtomKind::Operation(BinaryOp::Remainder, ..) => atom.vary.intersects(Vary::ITEM),
-            kind => matches!(kind, AtomKind::Id(IdKind::Local | IdKind::Lane, _)),
-        };
+        let is_id = |atom: &&super::Atom| matches!(atom.kind, AtomKind::Id(IdKind::Local | IdKind::Lane, _));
         let (Some(steps), Some(id)) = (
             self.terms.iter().find(|term| is_counted(term)),
             self.terms.iter().find_map(|term| term.lone().filter(is_id)),
@@ -81,16 +78,14 @@ impl<'a> Test<'a> {
         };
         // In a later iteration, the stride is also a term of its own.
         let is_stride = |term: &&Term<'a>| term.atoms().all(|atom| steps.atoms().any(|it| std::ptr::eq(it, atom)));
+        let is_plain =
+            self.terms.iter().filter(|term| !is_stride(term)).count() == 1 && !self.is_equality && self.bound != 0;
         // A stride that the device chooses is some power of two.
         let stride = if steps.lone().is_some() { steps.coefficient.abs() } else { 32 };
-        let others = || self.terms.iter().filter(|term| !is_stride(term));
-        !self.is_equality
+        is_plain
             && stride > 1
-            && others().filter(|term| term.coefficient % stride != 0).count() == 1
-            && (self.bound != 0 || others().count() > 1)
             && self.bound % stride == 0
-            && (id.greatest.is_none_or(|last| last < stride || steps.lone().is_none())
-                || matches!(id.kind, AtomKind::Id(IdKind::Lane, _)) && stride >= 32)
+            && id.greatest.is_none_or(|last| last < stride || steps.lone().is_none())
     }
 
     /// `id < n`, which many work-items pass, as against `id >= n - 1`.

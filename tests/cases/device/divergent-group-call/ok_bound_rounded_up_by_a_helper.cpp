@@ -12,6 +12,5 @@ int main(int argc, char **) {
   q.parallel_for(sycl::nd_range<1>(64, 64), [=](sycl::nd_item<1> item) {
      auto lanes = item.get_sub_group();
      for (int i = item.get_local_id(0) % 32; i < rounded_up(argc); i += 32) sycl::group_barrier(lanes);
-     for (int i = lanes.get_local_linear_id(); i < argc * 32; i += 32) sycl::group_barrier(lanes);
    }).wait();
 }
