@@ -18,9 +18,14 @@ impl<'a> Machine<'a> {
         let resolve = &mut |it: &mut Self| it.sema().resolve(&variable.ty, &declared.scope);
         if is_overlaid {
             let ty = resolve(self);
-            return self.part_of(owner, ty, Int::ZERO, loc);
+            // A class that only holds a union is overlaid too, so its fields need not start at zero.
+            return self.part_of(owner, ty, self.offset_of(declared.decl.name), loc);
         }
         self.named_field(owner, declared.decl.name, resolve, loc)
+    }
+
+    fn offset_of(&self, field: Symbol) -> Int<'a> {
+        self.numbers.derived(AtomKind::FieldOffset(field), Vary::empty(), (Some(0), None))
     }
 
     pub(super) fn unknown_field(&mut self, owner: &Operand<'a>, name: Symbol, loc: Loc) -> Operand<'a> {
@@ -42,8 +47,7 @@ impl<'a> Machine<'a> {
         let value = self.peek(owner);
         let address = match owner.address() {
             Value::Unset => Value::Unset,
-            address => self
-                .offset_by(address, self.numbers.derived(AtomKind::FieldOffset(name), Vary::empty(), (Some(0), None))),
+            address => self.offset_by(address, self.offset_of(name)),
         };
         let Value::Object(Same(object)) = value else {
             self.escape(value);
