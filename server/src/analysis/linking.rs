@@ -1,7 +1,7 @@
 //! Follows a declaration into the other files of its program. A folder often holds many programs, so a
 //! name only crosses to a file beside the caller or the declaration, or to one that sees the declaration.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -50,6 +50,13 @@ impl<'a> Linker<'a> {
         known.unwrap_or_else(|| *self.units.borrow_mut().entry(path.into()).or_insert_with(load)).map(|unit| &**unit)
     }
 
+    fn candidates(&self, declared: Code<'a>, from: &'a Unit, is_wide: bool) -> RefMut<'_, Vec<Candidate>> {
+        let search = (Same(declared.file), Same(from), is_wide);
+        RefMut::map(self.candidates.borrow_mut(), |known| {
+            known.entry(search).or_insert_with_key(|search| self.find_candidates(search))
+        })
+    }
+
     /// The files that may be linked with the caller.
     fn find_candidates(&self, &(declaring, from, is_wide): &Search<'a>) -> Vec<Candidate> {
         let analyzer = self.analyzer;
@@ -87,9 +94,7 @@ impl<'a> Program<'a> for Linker<'a> {
         if self.is_alone {
             return Box::new(std::iter::empty());
         }
-        let mut known = self.candidates.borrow_mut();
-        let search = (Same(declared.file), Same(from), is_wide);
-        let candidates = known.entry(search).or_insert_with_key(|search| self.find_candidates(search));
+        let candidates = self.candidates(declared, from, is_wide);
         let ranked = |it: &Candidate| {
             Some(((it.words.mention(&name).filter(|it| *it > Mention::Call)?, it.nearness), it.path.clone()))
         };
@@ -101,8 +106,8 @@ impl<'a> Program<'a> for Linker<'a> {
     }
 
     fn may_paste(&self, name: Symbol, declared: Code<'a>, from: &'a Unit) -> bool {
-        let candidates = |is_wide| self.find_candidates(&(Same(declared.file), Same(from), is_wide));
-        [false, true].into_iter().flat_map(candidates).any(|candidate| candidate.words.may_paste(&name))
+        let pastes = |candidate: &Candidate| candidate.words.may_paste(&name);
+        [false, true].into_iter().any(|is_wide| self.candidates(declared, from, is_wide).iter().any(pastes))
     }
 
     fn is_whole(&self) -> bool {

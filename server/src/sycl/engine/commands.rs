@@ -160,7 +160,7 @@ impl<'a> Machine<'a> {
         self.likelihood_live(self.store.get(command.state))
     }
 
-    fn likelihood_live(&self, state: Value<'a>) -> Likelihood {
+    pub(super) fn likelihood_live(&self, state: Value<'a>) -> Likelihood {
         state.likelihood(self.path, &mut |state| state == Value::State(State::Live))
     }
 

@@ -217,8 +217,7 @@ impl<'a> Machine<'a> {
         }
         for index in first_allocation..self.facts.allocations.len() {
             let block = self.facts.allocations[index];
-            let likelihood =
-                self.store.get(block.state).likelihood(self.path, &mut |state| state == Value::State(State::Live));
+            let likelihood = self.likelihood_live(self.store.get(block.state));
             if likelihood != Likelihood::No && block.is_in_sight() {
                 self.facts.leaks.push((block, likelihood));
             }

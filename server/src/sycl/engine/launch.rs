@@ -153,7 +153,8 @@ impl<'a> Machine<'a> {
         let ty =
             call.types.first().filter(|ty| matches!(ty, Ty::Class(_) | Ty::External(_)) && !self.mode.is_uncertain)?;
         // The macros stay unexpanded, so that an edit changes no code below it. An ellipsis hides a part of the name.
-        if ["__LINE__", "__COUNTER__", "…"].iter().any(|unique| ty.to_string().contains(unique)) {
+        let spelling = ty.to_string();
+        if ["__LINE__", "__COUNTER__", "…"].iter().any(|unique| spelling.contains(unique)) {
             return None;
         }
         let bound = self

@@ -118,7 +118,8 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn close_loop_steps(&mut self, open: &mut OpenLoop<'a>) {
-        let (mut passes, carried) = (std::mem::take(&mut open.repetition.passes), open.repetition.carried.split_off(0));
+        let (mut passes, carried) =
+            (std::mem::take(&mut open.repetition.passes), std::mem::take(&mut open.repetition.carried));
         if open.repetition.coverage == Passes::Any {
             passes.truncate(1);
         }

@@ -35,11 +35,11 @@ bitflags::bitflags! {
 
         const IN_GROUP = Self::SUB_GROUP.bits() | Self::LANE.bits();
         /// Code that we do not see may have set it, so two readings cannot be matched up.
-const FORGOTTEN = 1 << 7;
+        const FORGOTTEN = 1 << 7;
 
-/// A test with any of these proves nothing about the host's paths.
-const UNPROVEN = Self::ITERATION.bits() | Self::MASKED.bits() | Self::FORGOTTEN.bits();
-const ITEM = Self::GROUP.bits() | Self::IN_GROUP.bits();
+        /// A test with any of these proves nothing about the host's paths.
+        const UNPROVEN = Self::ITERATION.bits() | Self::MASKED.bits() | Self::FORGOTTEN.bits();
+        const ITEM = Self::GROUP.bits() | Self::IN_GROUP.bits();
         const UNKNOWN = Self::UNSURE.bits() | Self::MASKED.bits();
     }
 }

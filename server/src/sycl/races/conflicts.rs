@@ -71,11 +71,15 @@ impl Interval {
         self.touches.retain(|touch| !touch.taint.intersects(taint));
     }
 
+    fn is_new(&self, conflict: &Conflict) -> bool {
+        self.conflicts.iter().all(|known| known.accesses() != conflict.accesses())
+    }
+
     pub fn add(&mut self, touch: Touch, launch: &Launch, world: &World) {
         if let Some(fill) = fill_before(&touch, &self.touches, launch).filter(|fill| fill.may_run_with(&touch, launch))
         {
             let conflict = Conflict { earlier: fill.access, later: touch.access, barrier: self.barrier };
-            if self.conflicts.iter().all(|known| known.accesses() != conflict.accesses()) {
+            if self.is_new(&conflict) {
                 self.conflicts.push(conflict);
             }
         }
@@ -89,7 +93,7 @@ impl Interval {
         for earlier in self.touches.iter().chain([&touch]) {
             let conflict = Conflict { earlier: earlier.access, later: touch.access, barrier: self.barrier };
             if may_race(launch, earlier.access, touch.access)
-                && self.conflicts.iter().all(|known| known.accesses() != conflict.accesses())
+                && self.is_new(&conflict)
                 && touch.races_with(earlier, launch, world)
             {
                 self.conflicts.push(conflict);
